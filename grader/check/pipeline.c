@@ -78,6 +78,12 @@ static void add_header(Pipeline *p, const char *path) {
             (Source){path, decode_source(p->arena, path, bytes).text, NULL};
 }
 
+// A wait for the listing costs least memory before the run. But a GPU's driver starts contexts one
+// at a time, so it has to be kept at work from the first moment, and then given up.
+static bool waits_before_running(const Pipeline *p) {
+    return p->request->listings.fetch && p->outcome.machine.runs != RUNS_ON_GPU;
+}
+
 static void compile_sources(Pipeline *p) {
     Evidence *evidence = &p->evidence;
     p->build = build_begin(
@@ -92,7 +98,7 @@ static void compile_sources(Pipeline *p) {
                        .confined = p->request->confined,
                        .own_folder = p->request->own_folder,
                        .lists_later = p->request->listings.fetch != NULL});
-    if (!p->build.cached && !p->request->listings.fetch) start_runners(p);
+    if (!p->build.cached && !waits_before_running(p)) start_runners(p);
     build_compile(p->arena, &p->build);
     evidence->compiled = p->build.succeeded;
     read_compiler_output(p);
@@ -255,15 +261,17 @@ Outcome run_pipeline(Arena *arena, const Request *request) {
     evidence->seconds = request->seconds;
 
     if (readable) compile_sources(&p);
-    if (evidence->compiled) build_fetch_listing(arena, &p.build, request->listings);
+    bool waits_first = waits_before_running(&p);
+    if (evidence->compiled && waits_first) build_fetch_listing(arena, &p.build, request->listings);
     if (request->lesson) choose_inputs(&p);
+    if (evidence->compiled && !request->static_only) run_program(&p);
+    if (p.gpu) process_stop(p.gpu->process);
+    if (p.cpu) process_stop(p.cpu->process);
     if (evidence->compiled) {
-        if (!request->static_only) run_program(&p);
+        if (!waits_first) build_fetch_listing(arena, &p.build, request->listings);
         build_finish(arena, &p.build);
         read_device_code(&p);
     }
-    if (p.gpu) process_stop(p.gpu->process);
-    if (p.cpu) process_stop(p.cpu->process);
     const Record *run = &evidence->run;
     if (run->exists)
         p.outcome.program_status = run->ending == ENDED_BY_EXIT ? run->status : 128 + run->status;

@@ -15,7 +15,7 @@ typedef struct {
     const char *own_folder; // what a confined compiler may read; the sources' own folders when NULL
     bool one_off;           // the build is not worth a place in the cache
     bool static_only;       // compile, and run nothing
-    ListingSource listings; // asked before anything is run, while a wait costs little memory
+    ListingSource listings;
 
     const LessonFiles *lesson;
     enum { SEED_REMEMBERED, SEED_GIVEN } seeding;

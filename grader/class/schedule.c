@@ -252,8 +252,7 @@ void make_checks(Arena *arena, const Workshop *shop, const Class *class, Shard s
     require_room(&s, true);
     // What its neighbours could have caused is made again with room to itself, and that one counts.
     size_t alone = MIN(s.width, on_gpu ? gpu_count(&s) : MAX(core_count() / CORES_WHEN_ALONE, 1));
-    // On a GPU the compiler hides the time that the driver takes to start, and a wait would not.
-    run_round(&s, queue, !on_gpu && width != 1 && queue.count > s.width);
+    run_round(&s, queue, width != 1 && queue.count > s.width);
     s.is_last_round = true;
     s.width = alone;
     run_round(&s, s.again, false);

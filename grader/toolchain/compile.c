@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "toolchain/prune.h"
 #include "toolchain/replay.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@
 // fails to compile this way, and is then compiled plainly.
 #define SKIP_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
 
-enum { LARGEST_PRODUCT = 12 << 20 };
+enum { LARGEST_PRODUCT = 12 << 20, LARGEST_TO_PRUNE = 4 << 20 };
 
 static bool links_device_code(const Build *build) {
     const Strings *flags = &build->request.flags;
@@ -109,11 +110,22 @@ typedef struct {
     bool done, failed;
 } Lane;
 
+static void prune_file(const Build *build, const char *name) {
+    Arena brief = {0};
+    const char *path = join_path(&brief, build->folder, name);
+    Bytes text;
+    if (read_file(&brief, path, LARGEST_TO_PRUNE, &text))
+        write_file_or_fail(path, prune_prelude(&brief, text));
+    arena_free(&brief);
+}
+
 static void advance(Arena *arena, const Build *build, const Replay *replay, Lane *lane) {
     if (lane->done || (lane->current && lane->current->running)) return;
     if (lane->current) {
         text_add(&lane->output, "%s", text_string(&lane->current->output));
         lane->failed = !process_succeeded(lane->current);
+        const char *preprocessed = preprocessed_file(&lane->steps->items[lane->started - 1]);
+        if (preprocessed && !lane->failed) prune_file(build, preprocessed);
     }
     lane->done = lane->failed || lane->started == lane->steps->count;
     if (!lane->done)
@@ -134,6 +146,7 @@ static bool compile_side_by_side(Arena *arena, Build *build) {
     Process *dry_run = run_nvcc(arena, build, "--dryrun " SKIP_SPECIAL_FUNCTIONS);
     if (!process_succeeded(dry_run) || !parse_replay(arena, text_string(&dry_run->output), &replay))
         return false;
+    if (build->request.toolkit->gold) link_with_gold(arena, &replay);
 
     Lane lanes[] = {{.steps = &replay.host}, {.steps = &replay.device}, {.steps = &replay.joined}};
     Lane *host = &lanes[0], *device = &lanes[1], *joined = &lanes[2], *failed = NULL;

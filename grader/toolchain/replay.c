@@ -82,3 +82,20 @@ bool parse_replay(Arena *arena, const char *dry_run, Replay *replay) {
     }
     return replay->host.count == 2 && replay->device.count == 4 && replay->joined.count == 2;
 }
+
+void link_with_gold(Arena *arena, Replay *replay) {
+    Strings *link = &replay->joined.items[replay->joined.count - 1];
+    link->items[link->count - 1] = "-fuse-ld=gold";
+    strings_add(arena, link, NULL);
+}
+
+const char *preprocessed_file(const Strings *step) {
+    const char *file = NULL;
+    size_t included = 0;
+    for (size_t i = 0; step->items[i]; i++) {
+        included +=
+            starts_with(step->items[i], "-include") || starts_with(step->items[i], "--include");
+        if (same(step->items[i], "-o")) file = step->items[i + 1];
+    }
+    return included == 1 && strings_have(step, "-E") ? file : NULL;
+}

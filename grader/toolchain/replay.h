@@ -17,3 +17,7 @@ typedef struct {
 #define DEVICE_MODULE_FILE "device.module_id"
 
 bool parse_replay(Arena *arena, const char *dry_run, Replay *replay);
+void link_with_gold(Arena *arena, Replay *replay);
+// The file that a step writes, if it is the preprocessor and nvcc's prelude is all that it is told
+// to include. Otherwise NULL.
+const char *preprocessed_file(const Strings *step);

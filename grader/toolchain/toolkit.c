@@ -118,6 +118,11 @@ static void find_host_tools(Arena *arena, Toolkit *toolkit) {
     toolkit->addr2line = find_in_path(arena, "addr2line");
     if (!toolkit->addr2line)
         toolkit->addr2line = find_in_path(arena, format(arena, "%saddr2line", conda));
+    // Only where the compiler is sure to find it: g++ beside ld.gold, or PREFIX-g++ likewise.
+    const char *compiler = toolkit->host_compiler;
+    if (compiler && ends_with(compiler, "g++"))
+        toolkit->gold =
+            find_in_path(arena, format(arena, "%.*sld.gold", (int)strlen(compiler) - 3, compiler));
 }
 
 static const char *runtime_near(Arena *arena, const char *bin, const char *name) {
@@ -150,6 +155,7 @@ Confinement *confine_tools(Arena *arena, const Toolkit *toolkit, const char *fol
                                toolkit->nvdisasm,
                                toolkit->host_compiler,
                                toolkit->addr2line,
+                               toolkit->gold,
                                find_runtime(arena, toolkit),
                                find_in_path(arena, "gcc"),
                                find_in_path(arena, "as"),

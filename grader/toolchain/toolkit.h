@@ -13,6 +13,7 @@ typedef struct {
     const char *host_compiler; // the one that nvcc will use, or NULL when there is none
     bool names_host_compiler;  // nvcc has to be told about it
     const char *addr2line;     // or NULL
+    const char *gold;          // a linker that is three times as quick as ld, or NULL
     LIST(int) architectures;
     const char *identity; // changes when anything above does
 } Toolkit;

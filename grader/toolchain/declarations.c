@@ -1,0 +1,203 @@
+#include "toolchain/declarations.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *at, *end;
+    Token token, previous;
+    bool is_doubtful; // about the declaration that is being read
+} Reader;
+
+// What has been seen of a declaration, outside all brackets.
+typedef struct {
+    Token last_word, function, class, variable, first_operand;
+    bool is_template, is_using, is_operator, has_class_key, has_bases;
+} Head;
+
+static bool is_letter(char c) {
+    return (unsigned char)((c | 32) - 'a') < 26 || (unsigned char)(c - '0') < 10 || c == '_' ||
+           c == '$' || (c & 0x80);
+}
+
+Token next_word(const char **at, const char *end) {
+    const char *start = *at;
+    while (start < end && !is_letter(*start)) start++;
+    for (*at = start; *at < end && is_letter(**at);) ++*at;
+    return (Token){start, (size_t)(*at - start)};
+}
+
+static bool is(Token token, const char *text) {
+    return token.length && *token.start == *text && strlen(text) == token.length &&
+           memcmp(token.start, text, token.length) == 0;
+}
+
+// `words` has a space on both sides of each.
+static bool is_among(Token token, const char *words) {
+    for (const char *at = words; token.length && (at = strchr(at + 1, *token.start));)
+        if (at[-1] == ' ' && strncmp(at, token.start, token.length) == 0 && at[token.length] == ' ')
+            return true;
+    return false;
+}
+
+static void skip_blanks(Reader *r) {
+    for (; r->at < r->end; r->at++) {
+        if (*r->at == '#') {
+            // Any other pragma may be meant for the declaration that follows it.
+            r->is_doubtful |= starts_with(r->at, "#pragma") && !starts_with(r->at, "#pragma GCC") &&
+                              !starts_with(r->at, "#pragma nv_diag");
+            while (r->at + 1 < r->end && r->at[1] != '\n') r->at++;
+        } else if ((unsigned char)*r->at > ' ') {
+            return;
+        }
+    }
+}
+
+static void advance(Reader *r) {
+    skip_blanks(r);
+    r->previous = r->token;
+    const char *start = r->at;
+    if (start < r->end && is_letter(*start)) {
+        next_word(&r->at, r->end);
+    } else if (start < r->end && (*r->at++ == '"' || *start == '\'')) {
+        while (r->at < r->end && *r->at != *start) r->at += *r->at == '\\' ? 2 : 1;
+        r->at = r->at < r->end ? r->at + 1 : r->end;
+    } else if (r->at < r->end && is_among((Token){start, 2}, " :: -> >= <= == != ")) {
+        r->at++;
+    }
+    r->token = (Token){start, (size_t)(r->at - start)};
+}
+
+static Token peek(Reader r) {
+    advance(&r);
+    return r.token;
+}
+
+static bool is_any_of(Token token, const char *marks) {
+    return token.length == 1 && strchr(marks, *token.start);
+}
+
+static void skip_brackets(Reader *r) {
+    for (size_t depth = 1; depth && r->token.length;) {
+        advance(r);
+        depth += is_any_of(r->token, "([{");
+        depth -= is_any_of(r->token, ")]}");
+    }
+}
+
+// Stops short of anything that shows the `<` to have been a comparison.
+static void skip_template_arguments(Reader *r) {
+    for (size_t depth = 1; depth;) {
+        Token next = peek(*r);
+        if (!next.length || is_any_of(next, ";{})")) {
+            r->is_doubtful = true;
+            return;
+        }
+        advance(r);
+        depth += is(r->token, "<");
+        depth -= is(r->token, ">");
+        if (is_any_of(r->token, "([")) skip_brackets(r);
+    }
+}
+
+// An operator template that takes a `name<T>` is never chosen for anything else.
+static Token operand_template(Reader r) {
+    advance(&r);
+    if (is(r.token, "const")) advance(&r);
+    return is(peek(r), "<") ? r.token : (Token){0};
+}
+
+static void read_parentheses(Reader *r, Head *head) {
+    bool is_remark = is_among(r->previous, " __attribute__ alignas decltype __decltype __typeof__ "
+                                           "noexcept throw __asm__ __asm asm explicit ");
+    bool is_first = !is_remark && !head->function.length && !head->variable.length;
+    if (is_first && head->is_operator) head->first_operand = operand_template(*r);
+    if (is_first) head->function = head->last_word;
+    // The name is inside these: void (*f(int))(int), or int (f)(int).
+    bool points = is_any_of(peek(*r), "*&");
+    skip_brackets(r);
+    r->is_doubtful |= is_first && (points || is_any_of(peek(*r), "(["));
+}
+
+static void read_word(Reader *r, Head *head) {
+    Token word = r->token;
+    head->is_template |= is(word, "template");
+    head->is_using |= is(word, "using");
+    head->is_operator |= is(word, "operator");
+    head->has_class_key |= is_among(word, " struct class union enum ");
+    r->is_doubtful |= is_among(word, " typedef enum namespace static_assert requires concept ");
+    if (!is_among(word, " __attribute__ alignas final ")) head->last_word = word;
+}
+
+static Token name_of_head(const Head *head, Token ending) {
+    if (head->is_operator) return head->is_template ? head->first_operand : (Token){0};
+    if (head->function.length) return head->function;
+    if (head->class.length) return is(ending, "}") ? head->class : (Token) {
+            0
+        };
+    if (!head->is_using && !head->is_template) return (Token){0};
+    return head->variable.length ? head->variable : head->last_word;
+}
+
+// From its first token to its last.
+static Token read_declaration(Reader *r) {
+    Head head = {0};
+    for (; r->token.length && !is(r->token, ";"); advance(r)) {
+        bool is_named = head.function.length || head.class.length || head.variable.length;
+        if (is_letter(*r->token.start)) {
+            read_word(r, &head);
+        } else if (is(r->token, "(")) {
+            head.has_bases ? skip_brackets(r) : read_parentheses(r, &head);
+        } else if (is(r->token, "[")) {
+            skip_brackets(r);
+        } else if (head.is_operator && !is_named) {
+            continue; // its symbol
+        } else if (is(r->token, "<") && !head.variable.length) {
+            skip_template_arguments(r);
+        } else if (is(r->token, "=") && !is_named) {
+            head.variable = head.last_word;
+        } else if (is_any_of(r->token, ",>") && !head.has_bases &&
+                   !(head.is_template && head.variable.length)) {
+            r->is_doubtful = true; // a second name, or brackets that were misread
+        } else if (is_any_of(r->token, ":{")) {
+            if (!is_named && head.has_class_key) head.class = head.last_word;
+            head.has_bases |= is(r->token, ":");
+            if (is(r->token, ":")) continue;
+            skip_brackets(r);
+            // In a constructor's list, braces stand before the body's.
+            if (head.function.length && !is_any_of(peek(*r), ",{")) break;
+            // Whatever was misread, one name must never stand for a second declaration.
+            r->is_doubtful |= !is(peek(*r), ";");
+        }
+        if (is(peek(*r), "}")) {
+            r->is_doubtful = true;
+            break;
+        }
+    }
+    return name_of_head(&head, r->previous);
+}
+
+static bool read_opening(Reader *r) {
+    Reader ahead = *r;
+    if (is(ahead.token, "inline")) advance(&ahead);
+    if (is(ahead.token, "extern")) {
+        advance(&ahead);
+        advance(&ahead);
+    } else if (is(ahead.token, "namespace")) {
+        while (ahead.token.length && !is_any_of(ahead.token, "{;")) advance(&ahead);
+    }
+    if (!is(ahead.token, "{")) return false;
+    *r = ahead;
+    return true;
+}
+
+Declarations read_declarations(Arena *arena, Token text) {
+    Declarations all = {0};
+    Reader r = {.at = text.start, .end = text.start + text.length};
+    for (advance(&r); r.token.length; r.is_doubtful = false, advance(&r)) {
+        const char *start = r.token.start;
+        Token name = is(r.token, "}") || read_opening(&r) ? (Token){0} : read_declaration(&r);
+        *PUSH(arena, all) =
+            (Declaration){{start, (size_t)(r.at - start)}, r.is_doubtful ? (Token){0} : name};
+    }
+    return all;
+}

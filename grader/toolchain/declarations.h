@@ -1,0 +1,24 @@
+// Preprocessed C++, cut into its declarations at namespace scope. This is no parser: it names only
+// the plainest forms, and leaves the rest without a name.
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    const char *start;
+    size_t length;
+} Token;
+
+typedef struct {
+    Token text;
+    // What code has to say to make any use of it. Empty when that is not certain.
+    Token name;
+} Declaration;
+
+typedef LIST(Declaration) Declarations;
+
+// They cover all of `text`, in order, but for blanks and line markers between them. The opening and
+// the closing of a namespace count as one each.
+Declarations read_declarations(Arena *arena, Token text);
+// The next word at or after `*at`, in a literal or not. Empty at `end`.
+Token next_word(const char **at, const char *end);

@@ -1,0 +1,111 @@
+#include "toolchain/prune.h"
+
+#include "toolchain/declarations.h"
+
+#include <string.h>
+
+// The compilers, and the code that nvcc appends for the host, use these unasked.
+static const char ALWAYS_USED[] =
+    "dim3 __cudaPushCallConfiguration cudaLaunchKernel cudaGetKernel __cudaLaunchKernel "
+    "__cudaLaunchKernel_helper __cudaGetKernel exit atexit malloc free memcpy memset printf "
+    "vprintf "
+    "initializer_list type_info begin end __isinf __isnan __signbit copysign cos erfc exp exp2 "
+    "fabs floor log log1p log2 round sin sqrt";
+// And these, to take a pair apart.
+static const char USED_BY_AUTO[] = "get tuple_size tuple_element";
+
+typedef struct Entry {
+    Declaration declaration;
+    bool stays;
+    struct Entry *next; // in its bucket, and then among those that are still to be read
+} Entry;
+
+enum { BUCKETS = 1 << 13 };
+
+typedef struct {
+    Entry *unused[BUCKETS], *unread;
+} Index;
+
+static Entry **bucket_of(Index *index, Token name) {
+    size_t hash = 0;
+    for (size_t i = 0; i < name.length; i++) hash = hash * 31 + (unsigned char)name.start[i];
+    return &index->unused[hash % BUCKETS];
+}
+
+static void put_first(Entry **list, Entry *entry) {
+    entry->next = *list;
+    *list = entry;
+}
+
+static void use_name(Index *index, Token name) {
+    for (Entry **link = bucket_of(index, name), *entry; (entry = *link);) {
+        Token own = entry->declaration.name;
+        if (own.length != name.length || memcmp(own.start, name.start, name.length) != 0) {
+            link = &entry->next;
+            continue;
+        }
+        *link = entry->next;
+        put_first(&index->unread, entry);
+    }
+}
+
+static void use_words(Index *index, Token text) {
+    const char *at = text.start, *end = at + text.length;
+    for (Token word; (word = next_word(&at, end)).length;) use_name(index, word);
+}
+
+static Token token_of(const char *string) {
+    return (Token){string, strlen(string)};
+}
+
+// It ends where the preprocessor first enters the program, and has to come from the system's files:
+// a cuda_runtime.h beside the source is the user's own code.
+static Token find_prelude(Bytes text) {
+    const char *end = NULL;
+    for (const char *line = text.data; (line = strstr(line, "\n# ")); line++) {
+        const char *name = line + 3 + strspn(line + 3, "0123456789");
+        if (starts_with(name, " \"/") || starts_with(name, " \"<")) continue;
+        end = line;
+        break;
+    }
+    return (Token){text.data, end ? (size_t)(end - text.data) : 0};
+}
+
+static void add_lines_only(Text *out, Token text) {
+    const char *end = text.start + text.length;
+    for (const char *line = text.start; (line = memchr(line, '\n', (size_t)(end - line))); line++)
+        text_add_bytes(out, line, line[1] == '#' ? 1 + strcspn(line + 1, "\n") : 1);
+}
+
+Bytes prune_prelude(Arena *arena, Bytes preprocessed) {
+    Token prelude = find_prelude(preprocessed);
+    Token program = {prelude.start + prelude.length, preprocessed.size - prelude.length};
+    Declarations declarations = read_declarations(arena, prelude);
+    Entry *entries = arena_allocate(arena, declarations.count * sizeof *entries);
+    Index *index = arena_allocate(arena, sizeof *index);
+    for (size_t i = 0; i < declarations.count; i++) {
+        Token name = (entries[i].declaration = declarations.items[i]).name;
+        put_first(name.length ? bucket_of(index, name) : &index->unread, &entries[i]);
+    }
+
+    use_words(index, token_of(ALWAYS_USED));
+    if (memmem(program.start, program.length, "auto", 4)) use_words(index, token_of(USED_BY_AUTO));
+    use_words(index, program);
+    for (Entry *entry; (entry = index->unread);) {
+        index->unread = entry->next;
+        entry->stays = true;
+        use_words(index, entry->declaration.text);
+    }
+
+    Text out = {.arena = arena};
+    const char *done = prelude.start;
+    for (const Entry *entry = entries; entry < entries + declarations.count; entry++) {
+        Token text = entry->declaration.text;
+        if (entry->stays) continue;
+        text_add_bytes(&out, done, (size_t)(text.start - done));
+        add_lines_only(&out, text);
+        done = text.start + text.length;
+    }
+    text_add_bytes(&out, done, (size_t)(program.start + program.length - done));
+    return text_bytes(&out);
+}
