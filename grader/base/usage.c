@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,4 +36,20 @@ size_t folder_bytes(const char *folder) {
     }
     arena_free(&arena);
     return bytes;
+}
+
+size_t cores_within(size_t cores, const char *quota) {
+    char *rest = NULL;
+    size_t time = quota ? strtoul(quota, &rest, 10) : 0,
+           period = time ? strtoul(rest, NULL, 10) : 0;
+    return period ? MIN(cores, (time - 1) / period + 1) : cores;
+}
+
+size_t core_count(void) {
+    Arena arena = {0};
+    cpu_set_t set;
+    size_t cores = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
+    cores = cores_within(cores, read_text(&arena, "/sys/fs/cgroup/cpu.max"));
+    arena_free(&arena);
+    return cores;
 }

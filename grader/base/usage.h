@@ -1,4 +1,4 @@
-// What a running process has taken.
+// What a running process has taken, and what there is to take.
 #pragma once
 
 #include <stddef.h>
@@ -11,3 +11,7 @@ typedef struct {
 Usage usage_of(pid_t id);
 // Of the files directly in it. Each counts for at least a block, so that empty ones add up too.
 size_t folder_bytes(const char *folder);
+// Those that we may run on, or fewer where a container gives us the time of fewer.
+size_t core_count(void);
+// `quota` is the text of a control group's cpu.max, or NULL.
+size_t cores_within(size_t cores, const char *quota);

@@ -4,13 +4,13 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/scratch.h"
+#include "base/usage.h"
 #include "class/progress.h"
 #include "class/waiting.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -215,11 +215,6 @@ static void run_round(Schedule *s, Queue queue, bool shares_disassembly) {
         EACH (slot, s->slots) taken -= slot->check && collect(s, slot);
         show_progress(&s->progress);
     }
-}
-
-static size_t core_count(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
 void make_checks(Arena *arena, const Workshop *shop, const Class *class, Shard shard, size_t width,

@@ -102,27 +102,11 @@ void dismiss_worker(Worker *worker) {
     *worker = (Worker){0};
 }
 
-static const char *rendered(Arena *arena, const Outcome *outcome, bool as_json) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) fail("out of memory");
-    if (as_json)
-        report_json(arena, stream, outcome);
-    else
-        report_text(arena, stream, outcome, NULL);
-    fclose(stream);
-    const char *copy = as_json ? arena_copy(arena, text, size)
-                               : printable(arena, (Bytes){text, MIN(size, LARGEST_REPORT)});
-    free(text);
-    return copy;
-}
-
 static const char *report_for_student(Arena *arena, Outcome outcome) {
-
     outcome.seed_is_secret = true;
     outcome.machine.reason = "that is where the class was graded";
-    return rendered(arena, &outcome, false);
+    Bytes report = text_report_of(arena, &outcome);
+    return printable(arena, (Bytes){report.data, MIN(report.size, LARGEST_REPORT)});
 }
 
 static Result result_of(Arena *arena, const Outcome *outcome) {
@@ -137,7 +121,7 @@ static Result result_of(Arena *arena, const Outcome *outcome) {
                                                            : "no GPU",
                                        machine->architecture, machine->toolkit.release),
                      .report = report_for_student(arena, *outcome),
-                     .json = rendered(arena, outcome, true)};
+                     .json = json_report_of(arena, outcome).data};
     Text kinds = {.arena = arena};
     EACH (finding, judgement->findings) {
         if (finding->severity != SEVERITY_ERROR || is_one_of(finding->kind, text_string(&kinds)))

@@ -97,18 +97,6 @@ static const char *next_step(Arena *arena, const Options *options, const Course 
     return onward ? format(arena, "%s,\n      then %s", why, onward) : why;
 }
 
-static const char *report_as_string(Arena *arena, const Outcome *outcome) {
-    char *data = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&data, &size);
-    if (!stream) fail("there is no memory left for the report");
-    report_text(arena, stream, outcome, NULL);
-    fclose(stream);
-    const char *text = arena_copy(arena, data, size);
-    free(data);
-    return text;
-}
-
 // A tool failure outranks a wrong answer, and a wrong answer outranks a stage that did not run.
 static Verdict graver(Verdict a, Verdict b) {
     static const int rank[] = {[VERDICT_INCOMPLETE] = 1, [VERDICT_FAIL] = 2, [VERDICT_ERROR] = 3};
@@ -137,7 +125,7 @@ static int command_check(Arena *arena, const Options *options) {
         } else if (options->format == FORMAT_JSON) {
             report_json(arena, stdout, outcome);
         } else {
-            checks[i].text = report_as_string(arena, outcome);
+            checks[i].text = text_report_of(arena, outcome).data;
         }
         fflush(stdout);
         if (options->format != FORMAT_TEXT && lessons.count > 1)

@@ -2,6 +2,7 @@
 // once and no failure can spread.
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/usage.h"
 #include "check/expectation.h"
 #include "cli/options.h"
 #include "course/seeds.h"
@@ -9,7 +10,6 @@
 #include "report/report.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <signal.h>
 
 static const int USUAL_ARCHITECTURES[] = {75, 90, 120};
@@ -106,10 +106,7 @@ static void start_job(const Verification *v, Job *job) {
 }
 
 static void run_jobs(Verification *v) {
-    cpu_set_t cores;
-    size_t width = v->options->jobs;
-    if (!width)
-        width = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    size_t width = v->options->jobs ? v->options->jobs : core_count();
     for (size_t started = 0, finished = 0; finished < v->jobs.count; process_poll()) {
         EACH (job, v->jobs) {
             if (!job->process || job->process->running || job->reported) continue;

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"
+#include "base/usage.h"
 
 #include <errno.h>
 #include <string.h>
@@ -106,7 +107,7 @@ static void check_claims(Arena *arena, const Machine *machine, Experiment *exper
 
 void build_experiments(Arena *arena, const Machine *machine, Experiments *experiments,
                        bool to_run) {
-    size_t at_once = (size_t)MAX(1, sysconf(_SC_NPROCESSORS_ONLN));
+    size_t at_once = core_count();
     Process **compilers = arena_allocate(arena, experiments->count * sizeof(Process *));
     for (size_t done = 0, started = 0; done < experiments->count; done++) {
         for (; started < MIN(done + at_once, experiments->count); started++)

@@ -19,3 +19,7 @@ void json_findings(Arena *arena, FILE *stream, const Judgement *judgement);
 void report_json(Arena *arena, FILE *stream, const Outcome *outcome);
 // For a usage or tool failure, on standard output.
 void report_json_failure(const char *message);
+
+// The same reports, in memory.
+Bytes text_report_of(Arena *arena, const Outcome *outcome);
+Bytes json_report_of(Arena *arena, const Outcome *outcome);

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # A generated class of distinct answers, against a loop of plain nvcc builds and runs, side by side.
 # Usage: class.sh BANK3 [LESSON]   SMALL (30) and LARGE (300) are the classes; LARGE=0 leaves it out.
+# CORE_COUNTS="16 4" grades with each of those numbers of cores.
 # With no GPU the loop's programs could not run, so it only builds them.
 set -euo pipefail
 bank3=$(realpath "$1")
@@ -11,9 +12,8 @@ trap 'rm -rf "$work"' EXIT
 export BANK3_STATE=$work/state
 nvcc=$("$bank3" tool nvcc)
 solution=$(echo "solutions/$lesson"-*.cu)
-cores=$(nproc)
-backend=cpu
-if "$bank3" check "$lesson" --solution --backend gpu >/dev/null; then backend=gpu; fi
+backends=cpu
+if "$bank3" check "$lesson" --solution --backend gpu >/dev/null; then backends="gpu cpu"; fi
 
 # Each answer has machine code of its own. One in five fails, as its kernel returns too early.
 make_class() {
@@ -36,22 +36,31 @@ plain_loop() {
     for answer in "$work/class-$1"/*/*.cu; do
         cat "$answer" "$work/main" >"$work/plain.cu"
         "$nvcc" -O2 -Wno-deprecated-gpu-targets "$work/plain.cu" -o "$work/plain" || return
-        if [ $backend = gpu ]; then "$work/plain" || return; fi
+        if [ "$backends" != cpu ]; then "$work/plain" || return; fi
     done
 }
 
+# What the driver allows to anything that gives each answer a process of its own.
+runs_alone() { seq "$1" | CUDA_DEVICE_MAX_CONNECTIONS=1 xargs -P "$(nproc)" -I {} "$work/plain"; }
+
 grade() {
-    "$bank3" grade --submissions "$work/class-$1" --out "$work/out-$1" --lessons "$lesson" \
-        --backend $backend >"$work/log" 2>&1 &
-    local peak=0 now
+    local students=$1 backend=$2 cores=$3 peak=0 now
+    rm -rf "$work/out"
+    taskset -c "$(first_cores "$cores")" "$bank3" grade --submissions "$work/class-$students" \
+        --out "$work/out" --lessons "$lesson" --backend "$backend" >"$work/log" 2>&1 &
     while now=$(awk '/VmHWM/ { print $2 }' "/proc/$!/status" 2>/dev/null) && [ -n "$now" ]; do
         peak=$now
         sleep 0.05
     done
     wait $! || { cat "$work/log" >&2 && return 1; }
     echo $((peak / 1024)) >"$work/peak"
-    [ "$(grep -c ',10,10,10,graded' "$work/out-$1/grades.csv")" = $(($1 - $1 / 5)) ] ||
+    [ "$(grep -c ',10,10,10,graded' "$work/out/grades.csv")" = $((students - students / 5)) ] ||
         { echo "the grades are not the expected ones" >&2 && return 1; }
+}
+
+first_cores() {
+    awk '/Cpus_allowed_list/ { print $2 }' /proc/self/status | tr , '\n' |
+        awk -F- -v n="$1" '{ for (i = $1; i <= $NF && n-- > 0; i++) print i }' | paste -sd,
 }
 
 seconds() {
@@ -61,18 +70,25 @@ seconds() {
 }
 
 figure() { awk "BEGIN { printf \"%.2f\", $1 }"; }
+against_loop() { figure "$plain / $small * $1 / $2"; }
 
 plain_main >"$work/main"
 make_class "$small"
-plain=$(seconds plain_loop "$small")
-few=$(seconds grade "$small")
-echo "A class on lesson $lesson, $backend, $cores cores"
-echo "  $small plain nvcc -O2 builds$([ $backend = cpu ] || echo ' and runs'): $plain s"
-echo "  make grade, $small students: $few s, $(figure "$plain / $few") times faster" \
-    "(target $(figure "1.2 * $cores")), $(<"$work/peak") MB"
-((large)) || exit 0
 make_class "$large"
-many=$(seconds grade "$large")
-echo "  make grade, $large students: $many s, $(figure "$plain / $small * $large / $many") times the loop's rate," \
-    "$(<"$work/peak") MB (target 100)"
-echo "  time for each student, $large against $small: $(figure "$many / $large / ($few / $small)") (target 1)"
+plain=$(seconds plain_loop "$small")
+echo "A class on lesson $lesson"
+echo "  $small plain nvcc -O2 builds$([ "$backends" = cpu ] || echo ' and runs'): $plain s"
+if [ "$backends" != cpu ]; then
+    alone=$(seconds runs_alone "$small")
+    echo "  only the runs, $(nproc) at a time: $alone s, $(against_loop "$small" "$alone") times the loop's rate"
+fi
+for backend in $backends; do
+    for cores in ${CORE_COUNTS:-$(nproc)}; do
+        echo "  make grade, $backend, $cores cores (targets: $(figure "1.2 * $cores") times, 100 MB)"
+        for students in "$small" "$large"; do
+            ((students)) || continue
+            took=$(seconds grade "$students" "$backend" "$cores")
+            echo "    $students students: $took s, $(against_loop "$students" "$took") times the loop's rate, $(<"$work/peak") MB"
+        done
+    done
+done

@@ -1,6 +1,7 @@
 // A libFuzzer target: gives any bytes to every reader of a tool's output, and judges what they
 // make.
 #include "judge/judge.h"
+#include "toolchain/prune.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     read_listing(&arena, text, 0, names, &evidence.code);
     read_outline(&arena, text, names, &evidence.code);
     read_signatures(&arena, text);
+    prune_prelude(&arena, bytes_of(format(&arena, "%s\n# 1 \"a.cu\"\nauto f;", text)));
     evidence.diagnostics = read_diagnostics(&arena, text, names);
     Parts parts = {0};
     parts_add(&arena, &parts, "record", bytes);

@@ -6,9 +6,9 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/scratch.h"
+#include "base/usage.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -111,10 +111,7 @@ static void report_job(Campaign *c, const Job *job) {
 }
 
 static void run_jobs(Campaign *c, const Machine *machine) {
-    cpu_set_t cores;
-    size_t width = c->options->jobs, started = 0;
-    if (!width)
-        width = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    size_t width = c->options->jobs ? c->options->jobs : core_count(), started = 0;
     for (size_t reported = 0; reported < c->jobs.count; process_poll()) {
         while (reported < started && !c->jobs.items[reported].process->running)
             report_job(c, &c->jobs.items[reported++]);

@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "base/random.h"
 #include "base/scratch.h"
+#include "base/usage.h"
 #include "cli/options.h"
 
 #include <signal.h>
@@ -108,6 +109,17 @@ START_TEST(what_a_child_leaves_running_is_stopped) {
 }
 END_TEST
 
-SUITE(base, digests_are_sha256, printable_text_cannot_steer_a_terminal, any_word_survives_quoting,
+START_TEST(a_containers_quota_limits_the_cores) {
+    ck_assert_uint_eq(cores_within(64, "200000 100000\n"), 2);
+    ck_assert_uint_eq(cores_within(64, "25000 100000\n"), 1);
+    ck_assert_uint_eq(cores_within(64, "250000 100000\n"), 3);
+    ck_assert_uint_eq(cores_within(4, "800000 100000\n"), 4);
+    ck_assert_uint_eq(cores_within(4, "max 100000\n"), 4);
+    ck_assert_uint_eq(cores_within(4, NULL), 4);
+}
+END_TEST
+
+SUITE(base, a_containers_quota_limits_the_cores, digests_are_sha256,
+      printable_text_cannot_steer_a_terminal, any_word_survives_quoting,
       numbers_are_whole_and_in_range, a_damaged_cache_entry_is_a_miss,
       children_are_held_to_their_limits, what_a_child_leaves_running_is_stopped)
