@@ -12,13 +12,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 20, MOST_CHILDREN = 512, RELEASE_DESCRIPTOR = 3 };
+enum { POLL_MILLISECONDS = 20, MOST_CHILDREN = 512, RELEASE_DESCRIPTOR = 3, TURN_DESCRIPTOR = 4 };
 enum { MOST_CONFINED_THREADS = 1024, MOST_CONFINED_DISK = 200 << 20 };
 static const double GRACE_SECONDS = 0.5;
 
@@ -171,8 +172,23 @@ void process_set_up(void) {
     atexit(clean_up);
 }
 
+// Where the file cannot be had or locked, there is no queue.
+static void await_turn(const char *path) {
+    int lock = open(path, O_RDWR | O_CREAT, 0600);
+    if (lock < 0)
+        lock = open("/dev/null", O_RDONLY);
+    else
+        flock(lock, LOCK_EX);
+    if (lock == TURN_DESCRIPTOR) return;
+    dup2(lock, TURN_DESCRIPTOR);
+    close(lock);
+}
+
 static _Noreturn void become(const Command *command, int output, int release) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // While we wait for our turn, these would keep the others from being released.
+    for (Process *other = children; other; other = other->next)
+        if (other->release_pipe >= 0) close(other->release_pipe);
     if (command->output != OUTPUT_SHARED) {
         setpgid(0, 0);
         signal(SIGTTOU, SIG_IGN); // it may write to our terminal from its own group
@@ -184,6 +200,10 @@ static _Noreturn void become(const Command *command, int output, int release) {
         dup2(release, RELEASE_DESCRIPTOR);
         fcntl(RELEASE_DESCRIPTOR, F_SETFD, 0);
     }
+    if (command->turn) await_turn(command->turn);
+    int last_descriptor = command->turn  ? TURN_DESCRIPTOR
+                          : release >= 0 ? RELEASE_DESCRIPTOR
+                                         : STDERR_FILENO;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (command->address_limit)
         setrlimit(RLIMIT_AS, &(struct rlimit){command->address_limit, command->address_limit});
@@ -191,7 +211,7 @@ static _Noreturn void become(const Command *command, int output, int release) {
     if (!command->folder || chdir(command->folder) == 0) {
         if (command->confinement)
             confine_and_start(command->confinement, command->argv, command->environment,
-                              release >= 0 ? RELEASE_DESCRIPTOR : STDERR_FILENO);
+                              last_descriptor);
         else
             execvp(command->argv[0], (char *const *)command->argv);
     }

@@ -35,6 +35,7 @@ static void start_runners(Pipeline *p) {
                          .architecture = machine->architecture,
                          .arguments = request->arguments,
                          .confined = request->confined,
+                         .gpu_turn = request->gpu_turn,
                          .shares_terminal = !request->lesson && !request->silent};
     if (!p->gpu && machine->runs == RUNS_ON_GPU) p->gpu = runner_start(p->arena, setup);
     setup.on_cpu = true;
@@ -81,7 +82,7 @@ static void add_header(Pipeline *p, const char *path) {
 // A wait for the listing costs least memory before the run. But a GPU's driver starts contexts one
 // at a time, so it has to be kept at work from the first moment, and then given up.
 static bool waits_before_running(const Pipeline *p) {
-    return p->request->listings.fetch && p->outcome.machine.runs != RUNS_ON_GPU;
+    return p->request->listings.ask && p->outcome.machine.runs != RUNS_ON_GPU;
 }
 
 static void compile_sources(Pipeline *p) {
@@ -97,7 +98,7 @@ static void compile_sources(Pipeline *p) {
                        .cache = p->request->one_off ? NULL : p->request->course->cache,
                        .confined = p->request->confined,
                        .own_folder = p->request->own_folder,
-                       .lists_later = p->request->listings.fetch != NULL});
+                       .listings = p->request->listings});
     if (!p->build.cached && !waits_before_running(p)) start_runners(p);
     build_compile(p->arena, &p->build);
     evidence->compiled = p->build.succeeded;
@@ -261,14 +262,13 @@ Outcome run_pipeline(Arena *arena, const Request *request) {
     evidence->seconds = request->seconds;
 
     if (readable) compile_sources(&p);
-    bool waits_first = waits_before_running(&p);
-    if (evidence->compiled && waits_first) build_fetch_listing(arena, &p.build, request->listings);
+    if (evidence->compiled) build_ask_for_listing(arena, &p.build);
+    if (waits_before_running(&p)) build_await_listing(arena, &p.build);
     if (request->lesson) choose_inputs(&p);
     if (evidence->compiled && !request->static_only) run_program(&p);
     if (p.gpu) process_stop(p.gpu->process);
     if (p.cpu) process_stop(p.cpu->process);
     if (evidence->compiled) {
-        if (!waits_first) build_fetch_listing(arena, &p.build, request->listings);
         build_finish(arena, &p.build);
         read_device_code(&p);
     }

@@ -16,6 +16,7 @@ typedef struct {
     bool one_off;           // the build is not worth a place in the cache
     bool static_only;       // compile, and run nothing
     ListingSource listings;
+    const char *gpu_turn; // see RunnerSetup
 
     const LessonFiles *lesson;
     enum { SEED_REMEMBERED, SEED_GIVEN } seeding;

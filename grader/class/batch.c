@@ -12,16 +12,25 @@
 #include <unistd.h>
 
 #define OFFER "offered.cubin"
+#define IDLE "idle"
 #define LISTING "listing"
 #define JOINT "joint.cubin"
 
 enum { LARGEST_LISTING = 8 << 20, SECONDS_FOR_A_BATCH = 60 };
 
-bool has_offered_cubin(const Worker *worker) {
+static bool has_left(const Worker *worker, const char *name) {
     Arena brief = {0};
-    bool offered = is_file(join_path(&brief, worker->folder, OFFER));
+    bool is_there = is_file(join_path(&brief, worker->folder, name));
     arena_free(&brief);
-    return offered;
+    return is_there;
+}
+
+bool has_offered_cubin(const Worker *worker) {
+    return has_left(worker, OFFER);
+}
+
+bool has_begun_to_wait(const Worker *worker) {
+    return has_left(worker, IDLE);
 }
 
 static void admit(Batch *batch, const char *folder) {
@@ -84,12 +93,20 @@ void finish_batch(Batch *batch) {
     *batch = (Batch){0};
 }
 
-const char *await_listing(Arena *arena, const void *folder, Bytes cubin) {
+static bool tell_scheduler(const char *path, Bytes bytes) {
+    if (!replace_file(path, bytes)) return false;
+    (void)!write(STDOUT_FILENO, "\n", 1); // wakes it
+    return true;
+}
+
+bool offer_cubin(Arena *arena, const void *folder, Bytes cubin) {
     Excerpt excerpt;
-    if (!take_excerpt(arena, cubin, &excerpt) ||
-        !replace_file(join_path(arena, folder, OFFER), cubin))
-        return NULL;
-    (void)!write(STDOUT_FILENO, "\n", 1); // wakes the scheduler, which has a core to give away
+    return take_excerpt(arena, cubin, &excerpt) &&
+           tell_scheduler(join_path(arena, folder, OFFER), cubin);
+}
+
+const char *await_listing(Arena *arena, const void *folder) {
+    if (!tell_scheduler(join_path(arena, folder, IDLE), bytes_of(""))) return NULL;
     struct pollfd release = {.fd = WORKER_RELEASE, .events = POLLIN};
     while (poll(&release, 1, 400) <= 0) process_poll();
     return read_text(arena, join_path(arena, folder, LISTING));

@@ -15,12 +15,14 @@ typedef struct {
     Process *process; // NULL when there is nothing to share
 } Batch;
 
-// Whether the worker has just begun to wait.
 bool has_offered_cubin(const Worker *worker);
+// It may have a program to run first.
+bool has_begun_to_wait(const Worker *worker);
 // `folders` are those of the waiting workers.
 void start_batch(Batch *batch, const Workshop *shop, Strings folders);
 // Once its process has ended: leaves each listing in its worker's folder, and empties the batch.
 void finish_batch(Batch *batch);
 
 // The worker's own side, as a ListingSource whose context is its folder.
-const char *await_listing(Arena *arena, const void *folder, Bytes cubin);
+bool offer_cubin(Arena *arena, const void *folder, Bytes cubin);
+const char *await_listing(Arena *arena, const void *folder);

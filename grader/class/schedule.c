@@ -16,6 +16,9 @@
 #include <unistd.h>
 
 enum { ROOM_NEEDED = 32 << 20, CORES_WHEN_ALONE = 8 };
+// A driver works at one new context at a time. Given many, it finishes them all together, and then
+// stands idle while their programs run.
+enum { CONTEXTS_AT_ONCE = 3 };
 
 typedef LIST(const Check *) Queue;
 
@@ -37,6 +40,7 @@ typedef struct {
     const Class *class;
     const char *setting, *scratch;
     Strings gpus;
+    size_t *started_on; // workers so far, for each GPU
     ProgressBar progress;
     size_t width;
     bool is_last_round;
@@ -106,8 +110,10 @@ static size_t idlest_gpu(const Schedule *s) {
     return best;
 }
 
-static const char *gpu_of(const Schedule *s, const Slot *slot) {
-    return s->gpus.count ? s->gpus.items[slot->gpu] : NULL;
+static GpuShare share_gpu(Schedule *s, Slot *slot) {
+    size_t queue = s->started_on[slot->gpu]++ % CONTEXTS_AT_ONCE;
+    return (GpuShare){s->gpus.count ? s->gpus.items[slot->gpu] : NULL,
+                      format(&slot->worker.arena, "%s/turn-%zu-%zu", s->scratch, slot->gpu, queue)};
 }
 
 static void keep_result(Schedule *s, Slot *slot, Result result) {
@@ -174,8 +180,8 @@ static bool collect(Schedule *s, Slot *slot) {
     if (counts && *proof != PROVEN && access(task->lesson->solution, F_OK) == 0) {
         if (is_verdict_near(s, task)) return false;
         if (*proof == UNPROVEN)
-            start_worker(&slot->witness, s->shop, s->class, &(Check){.task = task}, gpu_of(s, slot),
-                         false);
+            start_worker(&slot->witness, s->shop, s->class, &(Check){.task = task},
+                         share_gpu(s, slot), false);
         *proof = BEING_PROVEN;
         return false;
     }
@@ -202,7 +208,7 @@ static void run_round(Schedule *s, Queue queue, bool shares_disassembly) {
             if (slot->check || started == queue.count || !idle_cores(s)) continue;
             slot->gpu = idlest_gpu(s);
             slot->check = queue.items[started++];
-            start_worker(&slot->worker, s->shop, s->class, slot->check, gpu_of(s, slot),
+            start_worker(&slot->worker, s->shop, s->class, slot->check, share_gpu(s, slot),
                          shares_disassembly);
             taken++;
         }
@@ -238,6 +244,7 @@ void make_checks(Arena *arena, const Workshop *shop, const Class *class, Shard s
 
     bool on_gpu = shop->machine.runs == RUNS_ON_GPU;
     s.gpus = list_gpus(arena, shop);
+    s.started_on = arena_allocate(arena, gpu_count(&s) * sizeof(size_t));
     tell("making %zu check%s, %zu at a time, on %s", queue.count, plural(queue.count),
          MIN(s.width, queue.count),
          on_gpu ? format(arena, "%zu GPU%s (%s)", gpu_count(&s), plural(gpu_count(&s)),

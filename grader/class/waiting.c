@@ -24,6 +24,7 @@ size_t notice_waiters(WaitingRoom *room) {
         Batch *batch = &room->batches[i];
         if (batch->process && !batch->process->running) end_batch(room, batch);
         Worker *worker = room->workers[i];
+        if (is_busy(worker) && !worker->is_idle) worker->is_idle = has_begun_to_wait(worker);
         if (!is_at(worker, PHASE_STARTED) || !has_offered_cubin(worker)) continue;
         worker->phase = PHASE_WAITING;
         worker->waiting_since = seconds_now();
@@ -73,7 +74,7 @@ bool release_longest_waiter(WaitingRoom *room) {
     Worker *longest = NULL;
     for (size_t i = 0; i < room->count; i++) {
         Worker *worker = room->workers[i];
-        if (is_at(worker, PHASE_READY) &&
+        if (is_at(worker, PHASE_READY) && worker->is_idle &&
             (!longest || worker->waiting_since < longest->waiting_since))
             longest = worker;
     }

@@ -18,7 +18,7 @@
 enum { SECONDS_BESIDES_CALLS = 600, CALLS_AT_MOST = 20, LARGEST_REPORT = 64 << 10 };
 
 static void write_job(Arena *arena, const char *path, const Workshop *shop, const Check *check,
-                      bool shares_disassembly) {
+                      GpuShare gpu, bool shares_disassembly) {
     Text job = {.arena = arena};
     store_line(&job, "job");
     store_text(&job, "course", shop->course->folder);
@@ -30,12 +30,13 @@ static void write_job(Arena *arena, const char *path, const Workshop *shop, cons
     store_number(&job, "seconds", shop->seconds);
     store_number(&job, "unconfined", !shop->confined);
     store_number(&job, "shares", shares_disassembly);
+    store_text(&job, "turn", gpu.turn);
     EACH (hidden, shop->hidden) store_text(&job, "hide", real_path(arena, *hidden));
     save_stored(path, "job", &job);
 }
 
 void start_worker(Worker *worker, const Workshop *shop, const Class *class, const Check *check,
-                  const char *gpu, bool shares_disassembly) {
+                  GpuShare gpu, bool shares_disassembly) {
     Arena *arena = &worker->arena;
     worker->folder = scratch_folder(arena, "job");
     const char *job = join_path(arena, worker->folder, "job");
@@ -46,7 +47,7 @@ void start_worker(Worker *worker, const Workshop *shop, const Class *class, cons
     if (check->answer)
         copy_files(join_path(arena, class->out, copy_name(arena, check->task, check->answer)),
                    copy);
-    write_job(arena, job, shop, check, shares_disassembly);
+    write_job(arena, job, shop, check, gpu, shares_disassembly);
 
     // It starts in another folder, where relative paths would mean something else.
     const char *nvcc = shop->machine.toolkit.nvcc;
@@ -56,7 +57,8 @@ void start_worker(Worker *worker, const Workshop *shop, const Class *class, cons
     strings_add(arena, &environment, format(arena, "BANK3_CACHE=%s", shop->course->cache));
     strings_add(arena, &environment, format(arena, "BANK3_TOOLS=%s", shop->course->tools));
     strings_add(arena, &environment, format(arena, "NVCC=%s", nvcc));
-    if (gpu) strings_add(arena, &environment, format(arena, "CUDA_VISIBLE_DEVICES=%s", gpu));
+    if (gpu.name)
+        strings_add(arena, &environment, format(arena, "CUDA_VISIBLE_DEVICES=%s", gpu.name));
     const char *argv[] = {join_path(arena, home_folder(arena), "bank3"), "grade", "--job", job,
                           NULL};
     worker->process = process_start(
@@ -71,7 +73,7 @@ void start_worker(Worker *worker, const Workshop *shop, const Class *class, cons
 
 bool is_busy(const Worker *worker) {
     return worker->process && worker->process->running &&
-           (worker->phase == PHASE_STARTED || worker->phase == PHASE_RELEASED);
+           (!worker->is_idle || worker->phase == PHASE_STARTED || worker->phase == PHASE_RELEASED);
 }
 
 void release_worker(Worker *worker) {
@@ -169,10 +171,11 @@ int do_job(Arena *arena, const char *job_file) {
                        .seeding = SEED_GIVEN,
                        .seed = field_number(job, "seed"),
                        .own_folder = ".",
+                       .gpu_turn = field(job, "turn"),
                        .one_off = true,
                        .always_run = true};
     if (field_number(job, "shares") && fcntl(WORKER_RELEASE, F_SETFD, FD_CLOEXEC) == 0)
-        request.listings = (ListingSource){await_listing, folder_of(arena, job_file)};
+        request.listings = (ListingSource){offer_cubin, await_listing, folder_of(arena, job_file)};
     EACH (piece, job->pieces)
         if (starts_with(*piece, "hide=")) confine_hide(after(*piece, "="));
     const char *path = field(job, "path");

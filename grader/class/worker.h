@@ -17,7 +17,8 @@ typedef struct {
 // The descriptor that a waiting worker watches: see Command.waits.
 enum { WORKER_RELEASE = 3 };
 
-// One that shares its disassembly goes through them all, and is idle in the middle three.
+// One that shares its disassembly goes through them all. It needs no core in the middle three,
+// once it has said that it is idle.
 typedef enum { PHASE_STARTED, PHASE_WAITING, PHASE_IN_BATCH, PHASE_READY, PHASE_RELEASED } Phase;
 
 typedef struct {
@@ -25,14 +26,19 @@ typedef struct {
     const char *folder;
     Process *process;
     Phase phase;
+    bool is_idle;
     double waiting_since;
     const void *batch;
 } Worker;
 
+typedef struct {
+    const char *name; // for CUDA_VISIBLE_DEVICES, or NULL to leave that as it is
+    const char *turn; // see RunnerSetup
+} GpuShare;
+
 // For a check with no answer, it is the lesson's own solution that is checked.
-// `gpu` is a value for CUDA_VISIBLE_DEVICES, or NULL to leave that as it is.
 void start_worker(Worker *worker, const Workshop *shop, const Class *class, const Check *check,
-                  const char *gpu, bool shares_disassembly);
+                  GpuShare gpu, bool shares_disassembly);
 bool is_busy(const Worker *worker);
 void release_worker(Worker *worker);
 // Once its process has ended. The result lives until dismiss_worker.

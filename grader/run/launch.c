@@ -67,6 +67,8 @@ Runner *runner_start(Arena *arena, RunnerSetup setup) {
     // verdict depends on what really overlaps.
     if (!setup.arguments.count)
         strings_add(arena, &command.environment, "CUDA_DEVICE_MAX_CONNECTIONS=1");
+    command.turn = setup.on_cpu ? NULL : setup.gpu_turn;
+    if (command.turn) strings_add(arena, &command.environment, HAS_TURN "=1");
     if (setup.confined) command.confinement = confine_runner(arena, runner);
     runner->process = process_start(arena, command);
     return runner;

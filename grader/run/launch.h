@@ -12,6 +12,7 @@ typedef struct {
     Strings arguments;    // for a program's own main
     bool shares_terminal; // and then it has no limits
     bool confined;
+    const char *gpu_turn; // a file to hold locked while the GPU is being started, or NULL
 } RunnerSetup;
 
 typedef struct {

@@ -238,6 +238,7 @@ int main(int count, char **words) {
                      .argument_count = count - 6};
     record_open(join_path(&program.arena, runner.folder, RECORD_FILE));
     const char *problem = backend_open(runner.on_cpu, words[3]);
+    if (getenv(HAS_TURN)) close(4);
     if (problem) {
         record("unready\tmessage=%s", problem);
         return 2;

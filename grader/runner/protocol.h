@@ -4,6 +4,7 @@
 //   bank3-runner gpu|cpu FOLDER LIBCUDART VERSION ARCHITECTURE [ARGUMENT...]
 //
 // The runner starts its back end, waits for descriptor 3 to close, and then follows FOLDER/plan.
+// With BANK3_HAS_TURN set, it closes descriptor 4 as soon as the back end has started.
 // The plan and the record are lines: a tag, then key=value fields, with tabs between them.
 //
 // The plan has `kernel`, `ptx` and `start` lines. Then comes `main`; or `pass`, `call` and
@@ -17,6 +18,7 @@
 #define PLAN_FILE "plan"
 #define RECORD_FILE "record"
 #define OUTPUTS_FILE "outputs"
+#define HAS_TURN "BANK3_HAS_TURN"
 #define ENTRY_CALLER "bank3_call_entry"
 
 // Each pass makes all the calls, on a newly loaded copy of the program.

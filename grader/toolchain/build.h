@@ -14,9 +14,11 @@ enum { FIRST_TO_DROP_STORES = 100 };
 
 typedef LIST(Source) Sources;
 
-// Another way to a cubin's listing. When `fetch` gives NULL, the build runs nvdisasm after all.
+// Another way to a cubin's listing. When `ask` gives false, or `await` then gives NULL, the build
+// runs nvdisasm after all.
 typedef struct {
-    const char *(*fetch)(Arena *arena, const void *context, Bytes cubin);
+    bool (*ask)(Arena *arena, const void *context, Bytes cubin);
+    const char *(*await)(Arena *arena, const void *context);
     const void *context;
 } ListingSource;
 
@@ -29,7 +31,7 @@ typedef struct {
     const char *cache; // or NULL
     bool confined;     // the compiler reads only the toolkit, the sources' folders and own_folder
     const char *own_folder; // or NULL
-    bool lists_later;       // nvdisasm is not started early, as build_fetch_listing may save it
+    ListingSource listings; // with one, nvdisasm is not started early
 } BuildRequest;
 
 typedef struct {
@@ -44,6 +46,7 @@ typedef struct {
     // From sm_100 on, also the "older output" and "older ptx" that sm_90 would have had.
     Parts parts;
     Process *disassembly;
+    bool awaits_listing;
     const char *fetched_listing; // or NULL
     Confinement *confinement;    // or NULL
 } Build;
@@ -52,7 +55,9 @@ typedef struct {
 Build build_begin(Arena *arena, BuildRequest request);
 // Compiles, unless the cache had it. The program can then run while it is being disassembled.
 void build_compile(Arena *arena, Build *build);
-void build_fetch_listing(Arena *arena, Build *build, ListingSource source);
+void build_ask_for_listing(Arena *arena, Build *build);
+// Does nothing unless one is still to come. build_finish waits for it too.
+void build_await_listing(Arena *arena, Build *build);
 // Waits for the disassembly, and fills the cache.
 void build_finish(Arena *arena, Build *build);
 

@@ -155,7 +155,7 @@ static bool compile_side_by_side(Arena *arena, Build *build) {
         advance(arena, build, &replay, host);
         advance(arena, build, &replay, device);
         failed = host->failed ? host : device->failed ? device : NULL;
-        if (!failed && device->done && !build->disassembly && !build->request.lists_later) {
+        if (!failed && device->done && !build->disassembly && !build->request.listings.ask) {
             Strings cubins = products(arena, build, ".cubin");
             if (cubins.count == 1)
                 build->disassembly = start_disassembly(arena, build, cubins.items[0]);

@@ -119,7 +119,41 @@ START_TEST(a_containers_quota_limits_the_cores) {
 }
 END_TEST
 
-SUITE(base, a_containers_quota_limits_the_cores, digests_are_sha256,
+static Process *start_in_turn(const char *turn, const char *script) {
+    const char *const *argv = ARGV("sh", "-c", script);
+    return process_start(ARENA,
+                         (Command){.argv = argv, .turn = turn, .waits = true, .seconds = 30});
+}
+
+static void await_output(const Process *process) {
+    while (process->running && !process->output_size) process_poll();
+    ck_assert(process->running);
+}
+
+START_TEST(a_child_starts_when_the_one_before_gives_up_its_turn) {
+    process_set_up();
+    const char *turn = join_path(ARENA, scratch_folder(ARENA, "test"), "turn");
+    Process *first = start_in_turn(turn, "echo; read x <&3; exec 4>&-; sleep 30");
+    await_output(first);
+    Process *second = start_in_turn(turn, "echo; sleep 30");
+    for (int i = 0; i < 10; i++) process_poll();
+    ck_assert_uint_eq(second->output_size, 0);
+    process_release(first, 30);
+    await_output(second);
+    ck_assert(first->running);
+
+    // Nor does a turn outlive its holder.
+    Process *third = start_in_turn(turn, "echo; sleep 30");
+    process_stop(second);
+    await_output(third);
+    process_stop(first);
+    process_stop(third);
+    scratch_remove();
+}
+END_TEST
+
+SUITE(base, a_child_starts_when_the_one_before_gives_up_its_turn,
+      a_containers_quota_limits_the_cores, digests_are_sha256,
       printable_text_cannot_steer_a_terminal, any_word_survives_quoting,
       numbers_are_whole_and_in_range, a_damaged_cache_entry_is_a_miss,
       children_are_held_to_their_limits, what_a_child_leaves_running_is_stopped)
