@@ -53,6 +53,16 @@ typedef struct {
     size_t touch_count;
 } CpuLaunchCounts;
 
+// CPU_ELSEWHERE is a lookup in a kernel's arguments, or in other lanes' registers by a shuffle.
+enum { CPU_CONSTANT = 1, CPU_GLOBAL = 2, CPU_SHARED = 4, CPU_TEXTURE = 8, CPU_ELSEWHERE = 16 };
+
+// Which reads get another entry of their array than the one that they ask for.
+typedef struct {
+    unsigned memories; // a set of the above; 0 for none
+    bool only_lookups; // reads whose place comes from data that the kernel has read
+    unsigned one_in;   // of those, chosen at random for each lane; at least 1
+} CpuSpoiling;
+
 typedef struct {
     int runtime_version; // of the toolkit that built the program, as CUDART_VERSION: 13000
     int architecture;    // the compute capability to report: 90
@@ -66,6 +76,7 @@ typedef struct {
     // observation is made once.
     void (*observe)(const CpuObservation *observation);
     void (*counted)(const CpuLaunchCounts *counts);
+    CpuSpoiling spoiling;
 } CpuSettings;
 
 typedef void CpuStart(const CpuSettings *settings);
@@ -80,3 +91,7 @@ CpuSetQuiet bank3_cpu_set_quiet;
 // matched with the call that asked for it.
 typedef void CpuSetTag(uint64_t tag);
 CpuSetTag bank3_cpu_set_tag;
+
+// For the kernels that run from now on.
+typedef void CpuSetSpoiling(const CpuSpoiling *spoiling);
+CpuSetSpoiling bank3_cpu_set_spoiling;

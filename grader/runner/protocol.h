@@ -7,9 +7,9 @@
 // With BANK3_HAS_TURN set, it closes descriptor 4 as soon as the back end has started.
 // The plan and the record are lines: a tag, then key=value fields, with tabs between them.
 //
-// The plan has `kernel`, `ptx` and `start` lines. Then comes `main`; or `pass`, `call` and
-// `argument`; or `contender`, `race` and `argument`, for timing. An input's bytes follow its line.
-// It holds neither the seed nor any expected result.
+// The plan has `kernel`, `ptx` and `start` lines. Then comes `main`; or `pass`, `spoil`, `call`
+// and `argument`; or `contender`, `race` and `argument`, for timing. An input's bytes follow its
+// line. It holds neither the seed nor any expected result.
 //
 // The runner writes what happened to FOLDER/record, and the bytes of each call's outputs, in order,
 // to FOLDER/outputs.
@@ -27,6 +27,7 @@ typedef enum {
     PASS_DONOR,    // the same again, keeping what constant memory held; its outputs are dropped
     PASS_SWAPPED,  // other tables, but kernels find the donor's in constant memory
     PASS_RESUMED,  // odd calls get other tables; even calls begin with what the donor left there
+    PASS_SPOILED,  // on the CPU alone: some reads get another entry of their array
     PASS_DEPRIVED, // constant memory is cleared, or else no kernel is launched
     PASS_COUNT,
 } Pass;

@@ -2,6 +2,7 @@
 // runtime's functions itself, so the program's calls reach it first, and passes each one on.
 #pragma once
 
+#include "base/fields.h"
 #include "base/text.h"
 #include "cpu/runtime.h"
 #include "runner/protocol.h"
@@ -239,6 +240,11 @@ void swap_note_node(const ApiCall *call, const void *graph);
 bool swap_uses_sources(void);
 void swap_sources(const void *executable);
 void swap_sources_back(void);
+
+// ---- spoil.c: reads that go astray
+
+void spoil_next_call(const Fields *line);
+void spoil_after_call(void);
 
 // ---- stopwatch.c: the time that the GPU spends in kernels
 

@@ -174,6 +174,7 @@ void swap_before_call(void) {
 }
 
 void swap_after_call(void) {
+    spoil_after_call();
     if (program.pass == PASS_DONOR && !capture_is_open()) keep(END_OF_CALL);
 }
 

@@ -51,6 +51,12 @@ PUBLIC void bank3_cpu_set_tag(uint64_t tag) {
     thread.caller.tag = tag;
 }
 
+PUBLIC void bank3_cpu_set_spoiling(const CpuSpoiling *spoiling) {
+    pthread_mutex_lock(&runtime_lock);
+    settings.spoiling = *spoiling;
+    pthread_mutex_unlock(&runtime_lock);
+}
+
 // Under LD_PRELOAD nobody says which toolkit built the program, but its own runtime knows.
 static void find_runtime_version(void) {
     if (settings.runtime_version) return;

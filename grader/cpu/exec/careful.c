@@ -128,7 +128,10 @@ static uint64_t operand(const Access *access, size_t index, unsigned lane) {
 
 static void move_lane(Access *access, unsigned lane) {
     const Instruction *in = access->in;
+    Worker *worker = access->warp->worker;
     uint64_t offset = access->offsets[lane];
+    if (exec_spoils(worker, in, access->spans[lane].space))
+        offset = exec_other_offset(worker, &access->spans[lane], offset, access_width(in));
     for (size_t i = 0; i < in->element_count; i++, offset += in->element_size) {
         if (in->access == ACCESS_STORE) {
             write_element(access, lane, offset, operand(access, i + 1, lane));
@@ -180,7 +183,8 @@ bool exec_adopt_span(Warp *warp, const Instruction *in, uint64_t address) {
         (in->access == ACCESS_STORE || in->used_elements & 1))
         site->first_touch = address;
     if (span.space == PTX_PARAM && in->access != ACCESS_LOAD) return false;
-    if (exec_watched(worker->launch, span.address)) return false;
+    if (exec_watched(worker->launch, span.address) || exec_may_spoil(worker, in, span.space))
+        return false;
     // Reads of an empty constant stay here until they have been reported.
     const Note *note = site->last_note;
     if (lacks_value(&span) &&

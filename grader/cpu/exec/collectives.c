@@ -30,7 +30,7 @@ static uint32_t join(Meeting *meeting, const Warp *warp, const Path *path) {
     return awaited;
 }
 
-static Outcome shuffle(const Meeting *meeting, const Instruction *in,
+static Outcome shuffle(const Meeting *meeting, Worker *worker, const Instruction *in,
                        const unsigned char *registers, unsigned own) {
     int lane = (int)own, b = (int)(read_source(in, registers, 2, own) & 31);
     uint64_t control = read_source(in, registers, 3, own);
@@ -41,6 +41,8 @@ static Outcome shuffle(const Meeting *meeting, const Instruction *in,
                  : in->variant == SHUFFLE_BUTTERFLY ? lane ^ b
                                                     : start | (b & ~segment);
     bool in_range = in->variant == SHUFFLE_UP ? source >= bound : source <= bound;
+    if (in_range && in->looks_up && exec_spoils(worker, in, REGISTER_SPACE))
+        source = (int)exec_other_index(worker, (uint64_t)source, LANES);
     return (Outcome){meeting->values[in_range ? source : lane], in_range};
 }
 
@@ -89,7 +91,7 @@ static void finish(const Meeting *meeting, Warp *warp, const Path *path) {
         uint32_t members = meeting->members[lane];
         if (members != last_members) exec_order_lanes(warp, members);
         if (in->variant <= SHUFFLE_INDEX)
-            outcome = shuffle(meeting, in, registers, lane);
+            outcome = shuffle(meeting, warp->worker, in, registers, lane);
         else if (in->variant == MATCH_ANY)
             outcome.value = members_with(meeting, members, meeting->values[lane]);
         else if (members != last_members && in->variant != SYNC_WARP)

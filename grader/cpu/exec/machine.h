@@ -1,6 +1,7 @@
 // The state of a running launch. Each Worker is a host thread that runs one block at a time.
 #pragma once
 
+#include "base/random.h"
 #include "cpu/exec/program.h"
 
 #include <stdatomic.h>
@@ -80,7 +81,7 @@ typedef struct {
     bool in_heap;
 } Span;
 
-enum { TEXTURE_SPACE = PTX_PARAM + 1 };
+enum { TEXTURE_SPACE = PTX_PARAM + 1, REGISTER_SPACE };
 
 // The reads that one instruction made from one space and variable.
 typedef struct Tally {
@@ -173,6 +174,7 @@ typedef struct {
     unsigned char *cached_bank;
     Arena arena;
     LIST(Watched) watched;
+    Random dice;     // from which each block branches its own
     double deadline; // 0 for none
     _Atomic uint64_t next_block;
     _Atomic uint64_t failed_block; // the lowest so far, or UINT64_MAX
@@ -192,6 +194,7 @@ struct Worker {
     uint64_t block;
     unsigned block_index[3];
     uint64_t clock, clock_reads;
+    Random dice; // for spoil.c
 
     Arena arena;
     Frame **spare_frames; // for each function
@@ -298,6 +301,15 @@ void exec_taint(Warp *warp, const Instruction *load, unsigned lane, const Note *
 // Call this before the instruction runs.
 void exec_follow_taints(Warp *warp, const Instruction *in, uint32_t active);
 void exec_clear_taints(const Frame *frame);
+
+// ---- spoil.c
+
+bool exec_may_spoil(const Worker *worker, const Instruction *in, unsigned space);
+// Decides for one lane.
+bool exec_spoils(Worker *worker, const Instruction *in, unsigned space);
+// Below `count`.
+uint64_t exec_other_index(Worker *worker, uint64_t index, uint64_t count);
+uint64_t exec_other_offset(Worker *worker, const Span *span, uint64_t offset, uint64_t width);
 
 // ---- async_copies.c
 

@@ -160,6 +160,7 @@ struct Instruction {
     bool strong;    // volatile or atomic
     bool temporary; // no inactive lane will read its results
     bool doubtful;  // see speculation.c
+    bool looks_up;  // see provenance.c
     bool deferred;  // the store of a cp.async
 
     Scalar *scalar;

@@ -177,6 +177,11 @@ void exec_fetch_texels(Warp *warp, const Instruction *in, unsigned char *registe
                            ? position_of(image.texture, axis, single_from(bits))
                            : (Position){(int32_t)bits, 0};
         }
+        if (exec_spoils(warp->worker, in, TEXTURE_SPACE))
+            for (size_t axis = 0; axis < 2; axis++)
+                at[axis].index =
+                    (int64_t)exec_other_index(warp->worker, (uint64_t)at[axis].index,
+                                              (uint64_t)extent_of(image.texture, axis));
         offsets[lane] = texel_offset(&image, at[0].index, at[1].index);
         addresses[lane] = image.texture->address + offsets[lane];
         size_t channels =

@@ -67,6 +67,7 @@ INLINE void start_block(Worker *worker) {
     const Launch *launch = worker->launch;
     worker->ready = worker->live = ALL_LANES >> (MOST_WARPS - launch->warp_count);
     worker->clock = worker->clock_reads = 0;
+    worker->dice = random_branch(launch->dice, worker->block);
     for (unsigned i = 0; worker->following && i < launch->warp_count; i++)
         exec_clear_taints(worker->warps[i].root);
     worker->following = worker->may_have_waited = false;

@@ -91,6 +91,16 @@ void at_least_reads(Call *call, Memory memory, double values, const char *why);
 // A bound on the values read by loads that one thread of a warp makes alone. Each counts once.
 void at_most_solo_reads(Call *call, Memory memory, double values, const char *why);
 
+// For one call, which may have one of these two: each output value depends on at least `each` reads
+// of that memory. Reads that are made for show, or whose work the host has done, do not count. The
+// call is made again with one in `each` of the reads given another entry of its array, and enough
+// outputs have to go wrong. That is a sample, so use a call with 1,000 outputs or more, or ask for
+// far fewer reads than any right answer needs. `each` is a whole number, or else below 1: with 0.5,
+// half of the outputs have to depend on such a read.
+void at_least_needed_reads(Call *call, Memory memory, double each, const char *why);
+// The same, for reads whose index comes from data that the kernel has read.
+void at_least_needed_lookups(Call *call, Memory memory, double each, const char *why);
+
 // These are read from the order of the recorded CUDA calls.
 
 // In every call, at least a tenth of the kernels' work is unordered with the rest, so that the two

@@ -1,0 +1,34 @@
+// Finds which reads take their place from data that the kernel has read.
+#include "cpu/exec/decode.h"
+
+// A device function's arguments, and what it returns, are loaded from its frame, and so count too.
+static bool brings_data(const Instruction *in) {
+    return in->access != NO_ACCESS && in->space != PTX_PARAM;
+}
+
+// True if anything was learnt.
+static bool spread(const Instruction *in, bool *is_data) {
+    bool gives_data = brings_data(in) || is_data[in->guard], changed = false;
+    for (size_t i = 0; i < in->in_count; i++) gives_data |= is_data[in->in[i]];
+    for (size_t i = 0; gives_data && i < in->out_count; i++) {
+        changed |= !is_data[in->out[i]];
+        is_data[in->out[i]] = true;
+    }
+    return changed;
+}
+
+static bool is_lookup(const Instruction *in, const bool *is_data) {
+    if (in->access == ACCESS_TEXTURE)
+        return is_data[in->in[1]] || is_data[in->in[in->in_count - 1]];
+    if (in->op == OP_COLLECTIVE) return in->variant <= SHUFFLE_INDEX && is_data[in->in[2]];
+    return in->access == ACCESS_LOAD && is_data[in->in[0]];
+}
+
+void exec_find_lookups(Decoder *decoder) {
+    bool *is_data = arena_allocate(&decoder->scratch, decoder->values.count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH (in, decoder->code) changed |= spread(in, is_data);
+    }
+    EACH (in, decoder->code) in->looks_up = is_lookup(in, is_data);
+}
