@@ -129,6 +129,24 @@ void at_most_solo_reads(Call *call, Memory memory, double values, const char *wh
     call->read_bounds.items[call->read_bounds.count - 1].solo = true;
 }
 
+void at_least_needed_reads(Call *call, Memory memory, double each, const char *why) {
+    enum { MOST = 1000 };
+    if (!(each > 0 && each <= MOST) || (each > 1 && each != (int)each))
+        fail("the lesson's check asks for %g needed reads. Give a whole number up to %d, or a "
+             "share below 1",
+             each, MOST);
+    if (call->needed_reads.each > 0)
+        fail("the lesson's check has two bounds on needed reads in call %d. Give one of them to "
+             "another call",
+             call->number);
+    call->needed_reads = (NeededReads){each, memory, .why = format(call->script->arena, "%s", why)};
+}
+
+void at_least_needed_lookups(Call *call, Memory memory, double each, const char *why) {
+    at_least_needed_reads(call, memory, each, why);
+    call->needed_reads.only_lookups = true;
+}
+
 int call_random(Call *call, int low, int high) {
     if (low > high) fail("the lesson's check asks for a number from %d to %d", low, high);
     return (int)random_between(&call->random, low, high);
@@ -144,6 +162,29 @@ void *call_state(Call *call, size_t size) {
     return script->state;
 }
 
+// Whether reading the wrong entries of its data is all but sure to change an output.
+static bool shows_use_of_data(const Call *call) {
+    enum { MANY = 256 };
+    bool has_data = false, has_outputs = false;
+    EACH (argument, call->arguments) {
+        const char *bytes = argument->values;
+        if (argument->count < MANY ||
+            memcmp(bytes, bytes + ELEMENT_SIZE, (argument->count - 1) * ELEMENT_SIZE) == 0)
+            continue;
+        has_data = has_data || argument->role == ROLE_INPUT;
+        has_outputs = has_outputs || argument->role == ROLE_OUTPUT;
+    }
+    return has_data && has_outputs;
+}
+
+// The rules on tables want the kernel that has the table to work on the data. One call shows that.
+static void imply_needed_reads(Call *call) {
+    const Rules *rules = &call->script->lesson->rules;
+    if (call->number == 1 && (rules->constant_table || rules->parameter_table) &&
+        call->needed_reads.each == 0 && has_table(call) && shows_use_of_data(call))
+        call->needed_reads = (NeededReads){1, MEMORY_NOT_CONSTANT, .is_implied = true};
+}
+
 static void add_call(Script *script, const CaseSpecification *which) {
     Arena *arena = script->arena;
     int number = (int)script->calls.count + 1;
@@ -154,6 +195,7 @@ static void add_call(Script *script, const CaseSpecification *which) {
                    .n = (int)random_between(&size, which->smallest, which->largest),
                    .random = random_for(script, number, BRANCH_CASE)};
     which->function(call, call->n);
+    imply_needed_reads(call);
     if (!same(entry_declaration(arena, script->lesson, call),
               entry_declaration(arena, script->lesson, script->calls.items)))
         fail("the lesson's check gives call %d other parameters than call 1", number);

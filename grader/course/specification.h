@@ -26,6 +26,14 @@ typedef struct {
     bool solo; // only loads that one thread of a warp makes alone
 } ReadBound;
 
+typedef struct {
+    double each; // for each output; 0 when the call is not spoiled
+    Memory memory;
+    bool only_lookups;
+    bool is_implied; // by a rule on tables, and then any output that goes wrong will do
+    const char *why;
+} NeededReads;
+
 struct Lesson {
     Arena *arena;
     const char *identity; // changes with check.c
@@ -65,6 +73,7 @@ struct Call {
     Random random;
     LIST(Argument) arguments;
     LIST(ReadBound) read_bounds;
+    NeededReads needed_reads;
     bool has_slice;
     size_t slice_start; // in elements
 };
@@ -90,6 +99,14 @@ Script *write_script(Arena *arena, const Lesson *lesson, uint64_t seed, Tables t
 // Its one call is the lesson's timed case.
 Script *write_timed_script(Arena *arena, const Lesson *lesson, uint64_t seed);
 bool has_table(const Call *call);
+
+static inline bool asks_for_needed_reads(const Call *call) {
+    return call->needed_reads.each > 0 && !call->needed_reads.is_implied;
+}
+
+static inline unsigned spoiled_one_in(const NeededReads *needed) {
+    return needed->each < 1 ? 1 : (unsigned)needed->each;
+}
 
 static inline bool is_output(const Argument *argument) {
     return argument->role == ROLE_OUTPUT || argument->role == ROLE_READBACK;

@@ -78,7 +78,7 @@ static void look_for_cause(const Lesson *lesson, const Script *script, Pass pass
 // The later passes are right when they give the first one's results. Not so what the host reads
 // back during a swap, or an odd call of the resumed pass: those have other tables of their own.
 static bool is_judged(Pass pass, const Call *call, const Argument *output) {
-    if (pass == PASS_SWAPPED || pass == PASS_DEPRIVED) return output->role == ROLE_OUTPUT;
+    if (pass == PASS_SWAPPED || pass >= PASS_SPOILED) return output->role == ROLE_OUTPUT;
     return pass == PASS_ORDINARY || call->number % 2 == 0;
 }
 
@@ -89,8 +89,9 @@ Comparison compare_outputs(const Lesson *lesson, const Script *script, const Rec
         if (pass == PASS_DONOR || !lesson_has_pass(lesson, pass)) continue;
         Mismatch *first = &comparison.mismatches[pass];
         EACH (call, script->calls) {
-            if (call->number > record->returned[pass]) return comparison;
+            if (call->number > record->returned[pass]) break;
             size_t still_right = 0, now_wrong = 0;
+            Spoilage spoilage = {0};
             for (size_t i = 0; i < call->arguments.count; i++) {
                 const Argument *output = &call->arguments.items[i];
                 if (!is_output(output)) continue;
@@ -99,6 +100,11 @@ Comparison compare_outputs(const Lesson *lesson, const Script *script, const Rec
                 at += output->count * ELEMENT_SIZE;
                 if (pass == PASS_ORDINARY) comparison.values += output->count;
                 if (first->call || !is_judged(pass, call, output)) continue;
+                if (pass == PASS_SPOILED) {
+                    spoilage.values += output->count;
+                    spoilage.wrong += compare_array(lesson, call, output, got).wrong;
+                    continue;
+                }
                 if (pass == PASS_DEPRIVED) {
                     *(compare_array(lesson, call, output, got).call ? &now_wrong : &still_right) +=
                         output->count;
@@ -108,6 +114,7 @@ Comparison compare_outputs(const Lesson *lesson, const Script *script, const Rec
                 if (first->call) look_for_cause(lesson, script, pass, i, got, first);
             }
             comparison.compared[pass] = call->number;
+            if (pass == PASS_SPOILED) *PUSH(script->arena, comparison.spoilage) = spoilage;
             // A few values can stay right by chance.
             if (still_right >= 16 && !now_wrong && !comparison.unaffected_call)
                 comparison.unaffected_call = call->number;

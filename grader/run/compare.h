@@ -25,12 +25,18 @@ typedef struct {
     Pattern pattern;
 } Mismatch;
 
+// The outputs of one call of the spoiled pass.
+typedef struct {
+    size_t values, wrong;
+} Spoilage;
+
 typedef struct {
     int calls;
     size_t values;                   // in the ordinary pass
     int compared[PASS_COUNT];        // how many calls
     Mismatch mismatches[PASS_COUNT]; // the first of each pass
     int unaffected_call;             // the first that was right in the deprived pass too, or 0
+    LIST(Spoilage) spoilage;         // for each call that returned
 } Comparison;
 
 Comparison compare_outputs(const Lesson *lesson, const Script *script, const Record *record);

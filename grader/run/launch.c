@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/scratch.h"
+#include "cpu/runtime.h"
 #include "run/frames.h"
 #include "sass/code.h"
 
@@ -130,8 +131,31 @@ static void write_kernels(Arena *arena, FILE *file, const char *ptx) {
     }
 }
 
-static void write_calls(FILE *file, const char *opening, const Script *script) {
-    EACH (call, script->calls) {
+static void write_spoiling(FILE *file, const NeededReads *needed) {
+    static const unsigned memories[] = {
+        [MEMORY_CONSTANT] = CPU_CONSTANT,
+        [MEMORY_GLOBAL] = CPU_GLOBAL,
+        [MEMORY_SHARED] = CPU_SHARED,
+        [MEMORY_TEXTURE] = CPU_TEXTURE,
+        [MEMORY_ANY] = CPU_CONSTANT | CPU_GLOBAL | CPU_SHARED | CPU_TEXTURE | CPU_ELSEWHERE,
+        [MEMORY_NOT_CONSTANT] = CPU_GLOBAL | CPU_SHARED | CPU_TEXTURE};
+    if (needed->each > 0)
+        fprintf(file, "spoil\tmemories=%u\tlookups=%d\tone_in=%u\n", memories[needed->memory],
+                needed->only_lookups, spoiled_one_in(needed));
+}
+
+// The spoiled pass ends with the last call that is spoiled.
+static size_t calls_in_pass(const Script *script, Pass pass) {
+    size_t count = script->calls.count;
+    while (pass == PASS_SPOILED && count && script->calls.items[count - 1].needed_reads.each == 0)
+        count--;
+    return count;
+}
+
+static void write_calls(FILE *file, const char *opening, const Script *script, Pass pass) {
+    const Call *end = script->calls.items + calls_in_pass(script, pass);
+    for (const Call *call = script->calls.items; call < end; call++) {
+        if (pass == PASS_SPOILED) write_spoiling(file, &call->needed_reads);
         fprintf(file, "%s\targuments=%zu\n", opening, call->arguments.count);
         for (size_t i = 0; i < call->arguments.count; i++) {
             const Argument *argument = &call->arguments.items[i];
@@ -163,7 +187,7 @@ void runner_race(Arena *arena, Runner *runner, const Build *builds, size_t count
     fprintf(file, "start\tseconds=%d\talarm=1\n", SECONDS_FOR_A_CALL);
     for (size_t i = 0; i < count; i++)
         fprintf(file, "contender\tprogram=%s\n", copy_program(arena, runner, &builds[i], i));
-    write_calls(file, format(arena, "race\trounds=%u", rounds), script);
+    write_calls(file, format(arena, "race\trounds=%u", rounds), script, PASS_ORDINARY);
     close_plan(runner, file);
     process_release(runner->process, 6.0 * SECONDS_FOR_A_CALL);
 }
@@ -184,14 +208,18 @@ void runner_follow(Arena *arena, Runner *runner, const Plan *plan) {
         fprintf(file, "main\tprogram=%s\n",
                 copy_program(arena, runner, plan->build, PASS_ORDINARY));
 
-    for (Pass pass = 0; plan->lesson && pass < (plan->ordinary_only ? 1 : PASS_COUNT); pass++) {
-        if (!lesson_has_pass(plan->lesson, pass)) continue;
-        fprintf(file, "pass\tnumber=%d\tconstants=%d\targuments=%d\tprogram=%s\n", pass,
-                is_on_constants(&plan->lesson->rules, pass), plan->lesson->rules.parameter_table,
-                copy_program(arena, runner, plan->build, pass));
+    for (Pass pass = 0; plan->lesson && pass < PASS_COUNT; pass++) {
+        bool is_ours =
+            pass == PASS_SPOILED ? runner->on_cpu : pass == PASS_ORDINARY || !plan->ordinary_only;
+        if (!is_ours || !lesson_has_pass(plan->lesson, pass)) continue;
         Arena brief = {0};
-        write_calls(file, "call",
-                    write_script(&brief, plan->lesson, plan->seed, tables_of_pass(pass)));
+        const Script *script = write_script(&brief, plan->lesson, plan->seed, tables_of_pass(pass));
+        if (calls_in_pass(script, pass))
+            fprintf(file, "pass\tnumber=%d\tconstants=%d\targuments=%d\tprogram=%s\n", pass,
+                    is_on_constants(&plan->lesson->rules, pass),
+                    plan->lesson->rules.parameter_table,
+                    copy_program(arena, runner, plan->build, pass));
+        write_calls(file, "call", script, pass);
         arena_free(&brief);
     }
     close_plan(runner, file);

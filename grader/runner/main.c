@@ -217,6 +217,7 @@ static void follow_plan(Runner *runner) {
         if (same(line.tag, "contender")) add_contender(runner, &line);
         if (same(line.tag, "race")) race(runner, &line);
         if (same(line.tag, "pass")) begin_pass(runner, &line);
+        if (same(line.tag, "spoil")) spoil_next_call(&line);
         if (same(line.tag, "call") && !make_call(runner, field_number(&line, "arguments"))) break;
     }
 }
