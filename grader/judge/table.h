@@ -28,3 +28,12 @@ bool is_broadcast_load(const Trial *trial, const LoadCount *load);
 bool judge_roundabout_reads(Trial *trial);
 // Gives false when a pass that the lesson needs did not get to its end.
 bool judge_use(Trial *trial);
+
+const char *memory_name(Memory memory);
+// The load that reads most from that memory in the call, or NULL.
+const LoadCount *busiest_load(const Trial *trial, const Call *call, Memory memory);
+// Gives false when the spoiled pass did not get far enough to tell.
+bool judge_needed_reads(Trial *trial);
+// Whether the outputs stayed right when every read of the data was spoiled.
+bool ignores_its_data(const Trial *trial, const Call *call);
+bool broke_down_when_spoiled(const Record *run);

@@ -10,6 +10,10 @@ enum { USUAL_ADDRESSES = 4, USUAL_FOOTPRINT = 2048, FEW_READS = 64 };
 static const char *const MEMORY_NAMES[] = {"constant", "global", "shared",
                                            "texture",  "device", "global, shared or texture"};
 
+const char *memory_name(Memory memory) {
+    return MEMORY_NAMES[memory];
+}
+
 bool is_broadcast_load(const Trial *trial, const LoadCount *load) {
     if (same(load->space, "parameter")) return !load->generic;
     return same(load->space, "constant") && (!load->generic || became_constant_load(trial, load));
@@ -170,6 +174,12 @@ static double values_read(const Trial *trial, int call, const ReadBound *bound,
     return values;
 }
 
+const LoadCount *busiest_load(const Trial *trial, const Call *call, Memory memory) {
+    const LoadCount *busiest = NULL;
+    values_read(trial, call->number, &(ReadBound){.memory = memory}, &busiest);
+    return busiest;
+}
+
 static bool misses_bound(Trial *trial, const Call *call, const ReadBound *bound) {
     const LoadCount *busiest = NULL;
     double values = values_read(trial, call->number, bound, &busiest);
@@ -195,7 +205,7 @@ static bool misses_bound(Trial *trial, const Call *call, const ReadBound *bound)
 
 static bool has_counted_rule(const Evidence *evidence) {
     EACH (call, evidence->script->calls)
-        if (call->read_bounds.count) return true;
+        if (call->read_bounds.count || asks_for_needed_reads(call)) return true;
     const Rules *rules = &evidence->lesson->rules;
     return rules->most_addresses || rules->most_footprint || rules->no_staged_table;
 }
@@ -244,5 +254,7 @@ void judge_traffic(Trial *trial) {
     EACH (call, evidence->script->calls)
         EACH (bound, call->read_bounds)
             if (misses_bound(trial, call, bound)) return;
+    if (!judge_needed_reads(trial) && stage->status == STATUS_PASS)
+        *stage = (Stage){STATUS_SKIPPED, "the CPU runtime could not tell which reads are needed"};
     if (stage->status == STATUS_PASS) stage->summary = summary(trial);
 }

@@ -64,7 +64,7 @@ static bool takes_table_by_value(const Trial *trial, const Call *call, const cha
 }
 
 static bool holds_table(const Trial *trial, const Call *call, const LoadCount *load) {
-    return trial->evidence->lesson->rules.constant_table
+    return needs_bank_three(&trial->evidence->lesson->rules)
                ? reads_constants_in(cpu_run(trial), load->tag, load->kernel)
                : takes_table_by_value(trial, call, load->kernel);
 }
@@ -73,6 +73,7 @@ static bool holds_table(const Trial *trial, const Call *call, const LoadCount *l
 static uint64_t values_read_beside_table(const Trial *trial, const Call *call) {
     const Record *run = cpu_run(trial);
     enum { MOST_IN_A_WARP_READ = 32 * 4 };
+    bool for_show = ignores_its_data(trial, call);
     uint64_t values = 0;
     EACH (event, run->events) {
         if (event->call != call->number || event->pass != PASS_ORDINARY ||
@@ -82,7 +83,7 @@ static uint64_t values_read_beside_table(const Trial *trial, const Call *call) {
             if (load->tag != event->tag) continue;
             if (same(load->space, "constant"))
                 values += load->constant_bytes / ELEMENT_SIZE;
-            else if ((same(load->space, "global") || same(load->space, "texture")) &&
+            else if ((same(load->space, "global") || same(load->space, "texture")) && !for_show &&
                      holds_table(trial, call, load))
                 values += load->warp_reads * MOST_IN_A_WARP_READ;
         }
@@ -95,7 +96,8 @@ static uint64_t values_read_beside_table(const Trial *trial, const Call *call) {
 static bool judge_go_between(Trial *trial) {
     const Record *run = cpu_run(trial);
     const Rules *rules = &trial->evidence->lesson->rules;
-    if (!run->finished || run->flooded || !(rules->constant_table || rules->parameter_table))
+    if (run->returned[PASS_ORDINARY] < trial->evidence->comparison.calls || run->flooded ||
+        !(needs_bank_three(rules) || rules->parameter_table))
         return false;
     EACH (call, trial->evidence->script->calls) {
         size_t inputs = 0, outputs = 0;
@@ -105,18 +107,25 @@ static bool judge_go_between(Trial *trial) {
         }
         // An input may be a large table, of which a small call reads little.
         size_t data = MIN(inputs, MAX(outputs, (size_t)call->n));
-        if (!has_table(call) || values_read_beside_table(trial, call) >= data / 2) continue;
+        if (!(has_table(call) || rules->own_constant_table) ||
+            values_read_beside_table(trial, call) >= data / 2)
+            continue;
         const Access *load = table_load(trial);
         Claim *made = claim_unread(
             trial, load ? load->place : (Place){0},
-            rules->constant_table
-                ? "the kernel that reads constant memory is not the one that reads the data"
-                : "the kernel that is passed the values is not the one that reads the data");
-        if (!rules->constant_table) made->finding.kind = "not-parameter";
+            format(trial->arena, "the kernel that %s is not the one that %s the data",
+                   needs_bank_three(rules) ? "reads constant memory" : "is passed the values",
+                   ignores_its_data(trial, call) ? "works on" : "reads"));
+        if (!needs_bank_three(rules)) made->finding.kind = "not-parameter";
+        if (ignores_its_data(trial, call))
+            explain(trial, made,
+                    "The check ran %s again, and gave every read of the data another entry of its "
+                    "array. The outputs were still right.",
+                    call_words(trial, call->number));
         explain(trial, made,
                 "A copy of the table that is made for another kernel, or for the host, is no "
                 "longer in constant memory.");
-        if (rules->constant_table) explain_global_load(trial, made);
+        if (needs_bank_three(rules)) explain_global_load(trial, made);
         return true;
     }
     return false;
@@ -213,11 +222,11 @@ bool judge_use(Trial *trial) {
              !judge_go_between(trial) && comparison->mismatches[PASS_RESUMED].call)
         claim_host_copy(trial, &comparison->mismatches[PASS_RESUMED]);
 
-    for (Pass pass = PASS_SWAPPED; pass < PASS_DEPRIVED; pass++)
+    for (Pass pass = PASS_SWAPPED; pass <= PASS_RESUMED; pass++)
         if (lesson_has_pass(lesson, pass) && comparison->compared[pass] < comparison->calls)
             return false;
     // A program that breaks down when it is deprived has shown that it needs what was taken away.
     const Record *run = &trial->evidence->run;
-    return !lesson_has_pass(lesson, PASS_DEPRIVED) ||
+    return !lesson_has_pass(lesson, PASS_DEPRIVED) || broke_down_when_spoiled(run) ||
            (run->pass == PASS_DEPRIVED && run->call > 0 && !run->gave_up);
 }

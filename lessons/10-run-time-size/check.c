@@ -13,6 +13,10 @@ static void correlate(Call *call, int n, int length) {
 
     at_least_reads(call, MEMORY_ANY, n + length - 1,
                    "A kernel has to read the echo and do the sums, however long the pulse is.");
+    // Far fewer than any answer needs, as these calls have few outputs.
+    if (length > LONGEST_IN_BANK)
+        at_least_needed_reads(call, MEMORY_ANY, 16,
+                              "A kernel has to do the sums, however long the pulse is.");
 
     // No sample is so small that leaving it out would stay within the tolerance.
     for (int k = 0; k < length; k++) pulse[k] += pulse[k] < 0 ? -0.5F : 0.5F;

@@ -8,6 +8,9 @@ static void measure(Call *call, int n) {
     int *readings = input_ints(call, "readings", LAYERS * n, 0, CODES - 1);
     float *energies = output_floats(call, "energies", n);
     value_int(call, "n", n);
+    if (n == 1000)
+        at_least_needed_lookups(call, MEMORY_ANY, LAYERS,
+                                "The kernel has to look each reading up in the curve itself.");
 
     // Both ends of the curve are read in every call.
     readings[0] = 0;

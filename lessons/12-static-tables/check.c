@@ -30,6 +30,10 @@ static void pick(Call *call, int n) {
     // Less than the key and its four lookups, so that a table of pairs of bytes will do too.
     at_least_reads(call, MEMORY_ANY, 1.5 * n,
                    "The kernel has to read each key, and look its bytes up in the table itself.");
+    if (n == 1000)
+        at_least_needed_lookups(
+            call, MEMORY_ANY, 2,
+            "The buckets have to come from the kernel's own lookups in the table.");
     for (int i = 0; i < n; i++)
         for (int byte = 0; byte < 4; byte++)
             buckets[i] = SHUFFLE[(buckets[i] ^ (keys[i] >> 8 * byte)) & 255];

@@ -14,6 +14,15 @@ static void age(Call *call, int n) {
     float *waits = output_floats(call, "waits", n);
     value_int(call, "n", n);
 
+    // One table in bank 3 is enough, and it may serve only one of the two outputs.
+    if (call_number(call) == 1)
+        at_least_needed_reads(call, MEMORY_CONSTANT, 0.5,
+                              "What the kernel looks up in bank 3 has to be the isotope's "
+                              "half-life or its decay rate.");
+    if (call_number(call) == 2)
+        at_least_needed_reads(call, MEMORY_NOT_CONSTANT, 1,
+                              "The kernel has to work out both outputs from the ages.");
+
     for (int i = 0; i < n; i++) {
         left[i] = (float)exp2(-ages[i] / HALF_LIFE[isotope]);
         waits[i] = (float)(10 * HALF_LIFE[isotope] - ages[i]);

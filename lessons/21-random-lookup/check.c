@@ -13,6 +13,11 @@ static void score(Call *call, int n) {
     at_least_reads(call, MEMORY_NOT_CONSTANT, (POSITIONS + 2.0) * n,
                    "The kernel has to read each peptide's residues, and look up its 12 scores "
                    "itself.");
+    // Fewer than the 12 scores, so that a table of longer runs will do too.
+    if (n == 1000)
+        at_least_needed_lookups(
+            call, MEMORY_NOT_CONSTANT, 4,
+            "The kernel has to look the scores up itself, by the residues that it reads.");
 
     // The first peptide reads both ends of the table, which chance alone would often miss.
     for (int at = 0; at < 6 * n; at += n) residues[at] = at < 3 * n ? 0 : LETTERS - 1;

@@ -13,6 +13,10 @@ static void develop(Call *call, int n) {
     at_least_reads(call, MEMORY_TEXTURE, 3.0 * n,
                    "Each pixel looks up three densities, and each lookup has to be a fetch from "
                    "the curve's texture.");
+    if (n == 1000)
+        at_least_needed_lookups(call, MEMORY_TEXTURE, 3,
+                                "The light for each of a pixel's three densities has to come from "
+                                "a fetch at that density.");
     if (n == LARGEST)
         at_most_reads(call, MEMORY_GLOBAL, 2.0 * n,
                       "Only the pixels are read from global memory. The curve goes through its "

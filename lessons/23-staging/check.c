@@ -12,6 +12,10 @@ static void simulate(Call *call, int n) {
     at_least_reads(call, MEMORY_SHARED, (double)DAYS * n,
                    "Each future draws 21 days, and each draw has to read the block's copy in "
                    "shared memory.");
+    if (n == 1000)
+        at_least_needed_lookups(call, MEMORY_SHARED, DAYS,
+                                "The growth for each of the 21 draws has to come from the block's "
+                                "copy in shared memory.");
     at_most_reads(call, MEMORY_CONSTANT, 0,
                   "Constant memory is a slow source for the copy, whether one thread reads it or "
                   "all do. Keep the history in global memory.");
