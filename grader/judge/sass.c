@@ -99,6 +99,12 @@ static bool is_right_by_luck(const Trial *trial) {
     return false;
 }
 
+static Place stopping_place(const Trial *trial) {
+    for (Pass pass = PASS_SWAPPED; pass <= PASS_RESUMED; pass++)
+        if (was_cut_short(trial, pass)) return trial->evidence->run.abandoned[pass].place;
+    return trial->evidence->run.place;
+}
+
 void judge_sass(Trial *trial) {
     const Evidence *evidence = trial->evidence;
     Stage *stage = &trial->judgement->stages[STAGE_SASS];
@@ -140,11 +146,12 @@ void judge_sass(Trial *trial) {
         *stage =
             (Stage){STATUS_SKIPPED, "the run with other values in constant memory did not finish"};
         Claim *made =
-            claim(trial, STAGE_SASS, "unfinished-check", evidence->run.place,
+            claim(trial, STAGE_SASS, "unfinished-check", stopping_place(trial),
                   "the program stopped when the check put other values in constant memory");
         explain(trial, made,
                 "That run shows whether the results come from constant memory. If the program "
-                "tests its own results and then exits, take that test out.");
+                "tests its own results, do that last, once the outputs are written, or take the "
+                "test out.");
         made->finding.severity = SEVERITY_WARNING;
     }
 }

@@ -26,6 +26,7 @@ bool became_constant_load(const Trial *trial, const LoadCount *load);
 bool is_broadcast_load(const Trial *trial, const LoadCount *load);
 // Claims a load that reaches constant memory by another road than bank 3, if there is one.
 bool judge_roundabout_reads(Trial *trial);
+bool was_cut_short(const Trial *trial, Pass pass);
 // Gives false when a pass that the lesson needs did not get to its end.
 bool judge_use(Trial *trial);
 

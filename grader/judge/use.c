@@ -208,10 +208,17 @@ static void claim_host_copy(Trial *trial, const Mismatch *mismatch) {
             "and upload only what changes.");
 }
 
+// Wrong outputs prove nothing once the program has given up part of the way through a call.
+bool was_cut_short(const Trial *trial, Pass pass) {
+    int abandoned = trial->evidence->run.abandoned[pass].call;
+    return abandoned && trial->evidence->comparison.mismatches[pass].call >= abandoned;
+}
+
 bool judge_use(Trial *trial) {
     const Lesson *lesson = trial->evidence->lesson;
     const Comparison *comparison = &trial->evidence->comparison;
     const Mismatch *swapped = &comparison->mismatches[PASS_SWAPPED];
+    if (was_cut_short(trial, PASS_SWAPPED)) return false;
     if (swapped->call && lesson->rules.constant_table)
         claim_unused(trial, swapped);
     else if (swapped->call)
@@ -219,11 +226,13 @@ bool judge_use(Trial *trial) {
     else if (comparison->unaffected_call)
         claim_unaffected(trial, comparison->unaffected_call);
     else if (!(needs_bank_three(&lesson->rules) && judge_roundabout_reads(trial)) &&
-             !judge_go_between(trial) && comparison->mismatches[PASS_RESUMED].call)
+             !judge_go_between(trial) && comparison->mismatches[PASS_RESUMED].call &&
+             !was_cut_short(trial, PASS_RESUMED))
         claim_host_copy(trial, &comparison->mismatches[PASS_RESUMED]);
 
     for (Pass pass = PASS_SWAPPED; pass <= PASS_RESUMED; pass++)
-        if (lesson_has_pass(lesson, pass) && comparison->compared[pass] < comparison->calls)
+        if (lesson_has_pass(lesson, pass) &&
+            (comparison->compared[pass] < comparison->calls || was_cut_short(trial, pass)))
             return false;
     // A program that breaks down when it is deprived has shown that it needs what was taken away.
     const Record *run = &trial->evidence->run;

@@ -182,6 +182,10 @@ static void read_line(Reader *reader, Arena *brief, const Fields *line) {
     }
     if (same(tag, "call")) record->call = (int)MIN(field_number(line, "number"), INT16_MAX);
     if (same(tag, "returned")) record->returned[record->pass] = record->call;
+    if (same(tag, "abandoned") && !record->abandoned[record->pass].call) {
+        record->abandoned[record->pass].call = record->call;
+        record->abandoned[record->pass].place = place_of_frames(&reader->frames, line);
+    }
     if (same(tag, "finished")) record->finished = true;
     if (same(tag, "crashed") || same(tag, "stopped") || same(tag, "exited")) {
         record->place = place_of_frames(&reader->frames, line);

@@ -108,6 +108,11 @@ typedef struct {
     const char *trouble; // the runner's own
 
     int returned[PASS_COUNT]; // how many calls
+    // In each pass, the first call that we ended where the program gave up, or 0.
+    struct {
+        int call;
+        Place place;
+    } abandoned[PASS_COUNT];
     bool finished;
     bool gave_up; // the CPU met something unsupported, and the record stops there
     Ending ending;

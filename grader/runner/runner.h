@@ -254,6 +254,10 @@ void stopwatch_start(const ApiCall *call, void *stream);
 void stopwatch_stop(const ApiCall *call, void *stream);
 double stopwatch_milliseconds(void);
 
+// ---- self_tests.c
+
+void call_entry(void (*entry)(void **), void **arguments);
+
 // ---- endings.c
 
 // The instruction that a signal interrupted, or 0.
