@@ -108,7 +108,7 @@ static bool make_call(Runner *runner, size_t count) {
     calls_reset();
     alarm(runner->seconds);
     swap_before_call();
-    runner->entry(arguments);
+    call_entry(runner->entry, arguments);
 
     // Before any waiting: the results are due when the function returns.
     for (const Slot *slot = runner->slots; slot < runner->slots + count; slot++) {
