@@ -34,6 +34,8 @@ typedef struct {
     uint64_t constant_bytes;    // distinct bytes of constant memory touched
     uint64_t first_byte;        // for constant memory: all that was read of `symbol` lies from
     uint64_t end_byte;          // first_byte up to, but not including, end_byte
+    uint64_t first_address;     // in global memory, in the launch's first block; or 0
+    bool only_copied;           // a constant that is stored to global memory, and has no other use
 } CpuLoadCount;
 
 // The first global address that one plain load or store reached in the launch's first block.
@@ -51,6 +53,9 @@ typedef struct {
     uint64_t tag;            // of the call that launched the kernel, or the graph it is in
     const CpuTouch *touches;
     size_t touch_count;
+    // Where the first block first stored a value from constant memory as it was, for each store.
+    const uint64_t *constant_copies;
+    size_t constant_copy_count;
 } CpuLaunchCounts;
 
 // CPU_ELSEWHERE is a lookup in a kernel's arguments, or in other lanes' registers by a shuffle.

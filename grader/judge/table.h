@@ -30,6 +30,9 @@ bool was_cut_short(const Trial *trial, Pass pass);
 // Gives false when a pass that the lesson needs did not get to its end.
 bool judge_use(Trial *trial);
 
+// Claims that kernels copy the table to global memory and read it there, if they do.
+bool judge_global_copy(Trial *trial);
+
 const char *memory_name(Memory memory);
 // The load that reads most from that memory in the call, or NULL.
 const LoadCount *busiest_load(const Trial *trial, const Call *call, Memory memory);

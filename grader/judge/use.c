@@ -226,8 +226,9 @@ bool judge_use(Trial *trial) {
     else if (comparison->unaffected_call)
         claim_unaffected(trial, comparison->unaffected_call);
     else if (!(needs_bank_three(&lesson->rules) && judge_roundabout_reads(trial)) &&
-             !judge_go_between(trial) && comparison->mismatches[PASS_RESUMED].call &&
-             !was_cut_short(trial, PASS_RESUMED))
+             !judge_go_between(trial) &&
+             !(needs_bank_three(&lesson->rules) && judge_global_copy(trial)) &&
+             comparison->mismatches[PASS_RESUMED].call && !was_cut_short(trial, PASS_RESUMED))
         claim_host_copy(trial, &comparison->mismatches[PASS_RESUMED]);
 
     for (Pass pass = PASS_SWAPPED; pass <= PASS_RESUMED; pass++)

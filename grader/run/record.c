@@ -129,6 +129,8 @@ static void read_load(Reader *reader, const Fields *line) {
         .place = device_place(reader, line),
         .generic = field_number(line, "generic"),
         .solo = field_number(line, "solo"),
+        .only_copied = field_number(line, "only_copied"),
+        .of_copy = field_number(line, "of_copy"),
         .width = field_number(line, "width"),
         .lanes = field(line, "lanes") ? format(reader->arena, "%s", field(line, "lanes")) : NULL,
         .warp_reads = field_number(line, "warp_reads"),

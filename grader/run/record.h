@@ -74,7 +74,9 @@ typedef struct {
     const char *kernel, *space, *symbol;
     Place place;
     bool generic;
-    bool solo; // even its widest read was made by one thread
+    bool solo;        // even its widest read was made by one thread
+    bool only_copied; // it reads a constant just to store it in global memory
+    bool of_copy;     // it reads where a kernel of the same call has stored one
     uint64_t warp_reads, distinct_total, distinct_most, constant_bytes, first_byte, end_byte;
     uint64_t width;    // in bytes
     const char *lanes; // the offsets of its widest read, as "0,4,-,12,": only some loads have it

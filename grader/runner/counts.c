@@ -4,7 +4,28 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_LOADS = 20000, LANES = 32, MOST_TOUCHES = 16 };
+enum { MOST_LOADS = 20000, LANES = 32, MOST_TOUCHES = 16, MOST_COPIES = 1024 };
+
+// Where this call's kernels have put values from constant memory.
+static struct {
+    int call;
+    size_t count;
+    uint64_t addresses[MOST_COPIES];
+} copies;
+
+static bool holds_copy(uint64_t address) {
+    for (size_t i = 0; i < copies.count; i++)
+        if (copies.addresses[i] == address) return true;
+    return false;
+}
+
+static void note_copies(const CpuLaunchCounts *counts) {
+    if (copies.call != program.call) copies.count = 0;
+    copies.call = program.call;
+    for (size_t i = 0; i < counts->constant_copy_count && copies.count < MOST_COPIES; i++)
+        if (!holds_copy(counts->constant_copies[i]))
+            copies.addresses[copies.count++] = counts->constant_copies[i];
+}
 
 // Every kernel reads its arguments. That is only of note when the lanes read different ones.
 static bool is_of_note(const CpuLoadCount *load) {
@@ -63,6 +84,7 @@ void record_counts(const CpuLaunchCounts *counts) {
         record("uncounted");
         return;
     }
+    note_copies(counts);
     for (const CpuLoadCount *load = counts->loads; load < counts->loads + counts->load_count;
          load++) {
         if (!is_of_note(load)) continue;
@@ -84,6 +106,8 @@ void record_counts(const CpuLaunchCounts *counts) {
         line_add(&line, "constant_bytes=%" PRIu64, load->constant_bytes);
         line_add(&line, "first_byte=%" PRIu64, load->first_byte);
         line_add(&line, "end_byte=%" PRIu64, load->end_byte);
+        if (load->only_copied) line_add(&line, "only_copied=1");
+        if (holds_copy(load->first_address)) line_add(&line, "of_copy=1");
         if (stands_out(counts, load)) add_lanes(&line, load);
         line_write(&line);
     }

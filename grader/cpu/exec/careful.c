@@ -174,6 +174,11 @@ static bool writes_parameter(Access *access, unsigned lane) {
     return true;
 }
 
+static void note_address(const Worker *worker, Site *site, const Span *span, uint64_t address) {
+    if (span->space == PTX_GLOBAL && !worker->block && !site->first_address)
+        site->first_address = address;
+}
+
 bool exec_adopt_span(Warp *warp, const Instruction *in, uint64_t address) {
     Worker *worker = warp->worker;
     Site *site = site_of(worker, in);
@@ -182,6 +187,7 @@ bool exec_adopt_span(Warp *warp, const Instruction *in, uint64_t address) {
     if (span.space == PTX_GLOBAL && !worker->block && !site->first_touch && !in->strong &&
         (in->access == ACCESS_STORE || in->used_elements & 1))
         site->first_touch = address;
+    note_address(worker, site, &span, address);
     if (span.space == PTX_PARAM && in->access != ACCESS_LOAD) return false;
     if (exec_watched(worker->launch, span.address) || exec_may_spoil(worker, in, span.space))
         return false;
@@ -212,6 +218,7 @@ void exec_access_carefully(Warp *warp, const Instruction *in, unsigned char *reg
     }
     EACH_LANE (lane, access.found) {
         if (writes_parameter(&access, lane)) return;
+        note_address(warp->worker, access.site, &access.spans[lane], access.addresses[lane]);
         check_uploaded(&access, lane);
         move_lane(&access, lane);
     }

@@ -81,6 +81,7 @@ static void merge_tally(const Instruction *in, Tally *into, const Tally *from) {
 static void merge_site(Worker *into, const Site *from) {
     Site *site = site_of(into, from->instruction);
     if (!site->first_touch) site->first_touch = from->first_touch;
+    if (!site->first_address) site->first_address = from->first_address;
     for (const Tally *tally = from->tallies; tally; tally = tally->next)
         merge_tally(from->instruction, exec_tally(into, site, tally->space, tally->variable),
                     tally);
@@ -114,8 +115,9 @@ static void touch_all(const Footprint *footprint, const Instruction *in, const T
         if (tally->stamps[i]) touch(footprint, variable, first_aligned + i * count->width, count);
 }
 
-static CpuLoadCount describe(const Launch *launch, const Footprint *footprint,
-                             const Instruction *in, const Tally *tally) {
+static CpuLoadCount describe(const Launch *launch, const Footprint *footprint, const Site *site,
+                             const Tally *tally) {
+    const Instruction *in = site->instruction;
     static const char *const spaces[] = {
         [PTX_GLOBAL] = "global", [PTX_CONSTANT] = "constant", [PTX_SHARED] = "shared",
         [PTX_LOCAL] = "local",   [PTX_PARAM] = "parameter",   [TEXTURE_SPACE] = "texture"};
@@ -131,6 +133,8 @@ static CpuLoadCount describe(const Launch *launch, const Footprint *footprint,
         .distinct_total = tally->distinct_total,
         .distinct_most = tally->distinct_most,
         .worst_lanes = tally->worst_lanes,
+        .first_address = tally->space == PTX_GLOBAL ? site->first_address : 0,
+        .only_copied = in->copies_constant,
     };
     memcpy(count.worst_offsets, tally->worst_offsets, sizeof count.worst_offsets);
     if (in->hoisted)
@@ -154,12 +158,15 @@ void exec_publish_counts(const Launch *launch, Worker *workers, size_t worker_co
     Footprint footprint = {module, arena_allocate(arena, module->bank_size + CACHE_LINE)};
     LIST(CpuLoadCount) loads = {0};
     LIST(CpuTouch) touches = {0};
+    LIST(uint64_t) copies = {0};
     for (size_t i = 0; i < module->site_count; i++) {
         for (size_t j = 1; j < worker_count; j++)
             if (workers[j].sites[i]) merge_site(workers, workers[j].sites[i]);
         const Site *site = workers->sites[i];
         for (const Tally *tally = site ? site->tallies : NULL; tally; tally = tally->next)
-            *PUSH(arena, loads) = describe(launch, &footprint, site->instruction, tally);
+            *PUSH(arena, loads) = describe(launch, &footprint, site, tally);
+        if (site && site->first_address && site->instruction->copies_constant)
+            *PUSH(arena, copies) = site->first_address;
         if (site && site->first_touch)
             *PUSH(arena, touches) =
                 (CpuTouch){site->first_touch, site->instruction->access == ACCESS_STORE};
@@ -168,7 +175,9 @@ void exec_publish_counts(const Launch *launch, Worker *workers, size_t worker_co
                               .loads = loads.items,
                               .load_count = loads.count,
                               .touches = touches.items,
-                              .touch_count = touches.count};
+                              .touch_count = touches.count,
+                              .constant_copies = copies.items,
+                              .constant_copy_count = copies.count};
     measure(&footprint, &counts);
     launch->request->settings->counted(&counts);
 }

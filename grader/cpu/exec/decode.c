@@ -88,6 +88,7 @@ void exec_decode(Linker *linker, Function *function) {
     exec_hoist(&decoder);
     exec_find_speculation(&decoder);
     exec_trace_stores(&decoder);
+    exec_find_constant_copies(&decoder);
     exec_find_lookups(&decoder);
     exec_find_lockstep(&decoder);
     exec_pack(&decoder);

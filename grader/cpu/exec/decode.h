@@ -153,6 +153,7 @@ void exec_order_blocks(Decoder *decoder);
 void exec_hoist(Decoder *decoder);
 void exec_find_speculation(Decoder *decoder);
 void exec_trace_stores(Decoder *decoder);
+void exec_find_constant_copies(Decoder *decoder);
 void exec_find_lookups(Decoder *decoder);
 void exec_find_lockstep(Decoder *decoder);
 void exec_pack(Decoder *decoder);

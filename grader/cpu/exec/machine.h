@@ -132,7 +132,8 @@ typedef struct {
     const Instruction *instruction;
     Tally *tallies;
     Note *last_note;
-    uint64_t first_touch; // see CpuTouch; 0 for none
+    uint64_t first_touch;   // see CpuTouch; 0 for none
+    uint64_t first_address; // the same, but for volatile accesses too
 } Site;
 
 // What a warp has synchronised with since the last full barrier, as event numbers.

@@ -157,11 +157,12 @@ struct Instruction {
     bool may_wait;         // an atomic whose result is used, perhaps to wait for another block
     bool fixed_address;
     bool counted;
-    bool strong;    // volatile or atomic
-    bool temporary; // no inactive lane will read its results
-    bool doubtful;  // see speculation.c
-    bool looks_up;  // see provenance.c
-    bool deferred;  // the store of a cp.async
+    bool strong;          // volatile or atomic
+    bool temporary;       // no inactive lane will read its results
+    bool doubtful;        // see speculation.c
+    bool copies_constant; // a store of a constant as it is, or a load that is only for one
+    bool looks_up;        // see provenance.c
+    bool deferred;        // the store of a cp.async
 
     Scalar *scalar;
     PtxType type, source_type, in_types[MOST_SOURCES];

@@ -1,4 +1,5 @@
-// Finds which reads take their place from data that the kernel has read.
+// Finds which reads take their place from data that the kernel has read, and which stores only pass
+// on a value from constant memory.
 #include "cpu/exec/decode.h"
 
 // A device function's arguments, and what it returns, are loaded from its frame, and so count too.
@@ -22,6 +23,24 @@ static bool is_lookup(const Instruction *in, const bool *is_data) {
         return is_data[in->in[1]] || is_data[in->in[in->in_count - 1]];
     if (in->op == OP_COLLECTIVE) return in->variant <= SHUFFLE_INDEX && is_data[in->in[2]];
     return in->access == ACCESS_LOAD && is_data[in->in[0]];
+}
+
+void exec_find_constant_copies(Decoder *decoder) {
+    const Value *values = decoder->values.items;
+    Instruction **loads = arena_allocate(&decoder->scratch, decoder->values.count * sizeof *loads);
+    exec_survey(decoder);
+    EACH (in, decoder->code) {
+        if (in->access == ACCESS_LOAD && in->space == PTX_CONSTANT)
+            for (size_t i = 0; i < in->out_count; i++) loads[in->out[i]] = in;
+        if (in->access != ACCESS_STORE || (in->space != PTX_GLOBAL && in->space != PTX_GENERIC))
+            continue;
+        for (size_t i = 1; i < in->in_count; i++) {
+            const Value *value = &values[in->in[i]];
+            if (!loads[in->in[i]] || value->definitions != 1) continue;
+            in->copies_constant |= i == 1;
+            loads[in->in[i]]->copies_constant |= value->uses == 1;
+        }
+    }
 }
 
 void exec_find_lookups(Decoder *decoder) {
