@@ -1,6 +1,7 @@
 #include "inspect/container.h"
 
 #include "base/fail.h"
+#include "cpu/api/fatbin_layout.h"
 
 #include <ar.h>
 #include <elf.h>
@@ -11,24 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FATBIN_MAGIC "\x50\xed\x55\xba"
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
 
-enum { KIND_CUBIN = 2, COMPRESSED = 0x1000 | 0x2000 | 0x8000, NEWER_CUBIN_ABI = 8 };
-
-typedef struct {
-    char magic[4];
-    uint16_t version, header_size;
-    uint64_t body_size;
-} FatbinHeader;
-
-typedef struct {
-    uint16_t kind, version;
-    uint32_t header_size;
-    uint64_t payload_size;
-    uint32_t unused_1[3], architecture, unused_2[2];
-    uint64_t flags;
-} FatbinEntry;
+enum { COMPRESSED = 0x1000 | 0x2000 | 0x8000, NEWER_CUBIN_ABI = 8 };
 
 typedef struct {
     uint64_t start, size;
@@ -72,7 +58,7 @@ static bool walk_entries(Walk *walk, Span body) {
         if (!fetch(walk, body, at, &entry, sizeof entry) || entry.header_size < sizeof entry ||
             !fits(body, at + entry.header_size, entry.payload_size))
             return false;
-        if (entry.kind == KIND_CUBIN)
+        if (entry.kind == FATBIN_CUBIN)
             add_cubin(walk, (Packed){.architecture = (int)(entry.architecture & 0xffff),
                                      .start = body.start + at + entry.header_size,
                                      .size = entry.payload_size,

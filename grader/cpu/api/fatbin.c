@@ -1,31 +1,18 @@
 #include "cpu/api/fatbin.h"
 
+#include "cpu/api/fatbin_layout.h"
+
 #include <string.h>
 
 #define WRAPPER_MAGIC 0x466243b1U
-#define FATBIN_MAGIC 0xba55ed50U
 
-enum { LINKED_VERSION = 2, KIND_PTX = 1, COMPRESSED = 0x2000 | 0x8000 };
+enum { LINKED_VERSION = 2, COMPRESSED = 0x2000 | 0x8000 };
 
 typedef struct {
     uint32_t magic, version;
     const unsigned char *fatbin;
     const unsigned char *const *linked_from; // ends with NULL
 } Wrapper;
-
-typedef struct {
-    uint32_t magic;
-    uint16_t version, header_size;
-    uint64_t body_size;
-} Header;
-
-typedef struct {
-    uint16_t kind, version;
-    uint32_t header_size;
-    uint64_t payload_size;
-    uint32_t unused_1[3], architecture, unused_2[2];
-    uint64_t flags;
-} Entry;
 
 // The newest that the device can run; failing that, the oldest.
 static bool is_better(uint32_t candidate, uint32_t best, uint32_t device) {
@@ -34,19 +21,19 @@ static bool is_better(uint32_t candidate, uint32_t best, uint32_t device) {
 }
 
 static const char *best_ptx(Arena *arena, const unsigned char *fatbin, int architecture) {
-    Header header;
+    FatbinHeader header;
     memcpy(&header, fatbin, sizeof header);
-    if (header.magic != FATBIN_MAGIC) return NULL;
+    if (memcmp(header.magic, FATBIN_MAGIC, sizeof header.magic) != 0) return NULL;
     const unsigned char *at = fatbin + header.header_size;
     const char *text = NULL;
     uint32_t best = UINT32_MAX;
-    for (uint64_t left = header.body_size; left >= sizeof(Entry);) {
-        Entry entry;
+    for (uint64_t left = header.body_size; left >= sizeof(FatbinEntry);) {
+        FatbinEntry entry;
         memcpy(&entry, at, sizeof entry);
         if (entry.header_size < sizeof entry || entry.header_size > left ||
             entry.payload_size > left - entry.header_size)
             break;
-        if (entry.kind == KIND_PTX && !(entry.flags & COMPRESSED) &&
+        if (entry.kind == FATBIN_PTX && !(entry.flags & COMPRESSED) &&
             is_better(entry.architecture, best, (uint32_t)architecture)) {
             best = entry.architecture;
             text = arena_copy(arena, at + entry.header_size, entry.payload_size);
