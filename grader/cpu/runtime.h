@@ -13,8 +13,10 @@ typedef struct {
     const char *symbol;  // mangled name of the variable concerned, or NULL
     const char *file;    // as the PTX names it, followed out of inlined toolkit headers, or NULL
     int line;            // 0 when unknown
-    int other_line;      // the other side of a race, or 0
+    int other_line;      // the other side of a race, which the message names too; or 0
     const char *message; // one plain sentence with the values: which thread, which index, how far
+    bool out_of_time;    // a "timeout" by the clock, which a faster machine might not have
+    bool awaits_copy;    // "unwritten-shared" because an asynchronous copy was not waited for
 } CpuObservation;
 
 // What one load instruction did during one launch.

@@ -30,6 +30,12 @@ static bool tells_more(const Trial *trial, const LoadCount *load, const LoadCoun
     return load->warp_reads > other->warp_reads;
 }
 
+// A bound on all memories together points at no load in particular.
+static bool singles_out(Memory memory, const char *space) {
+    if (memory != MEMORY_NOT_CONSTANT) return same(space, memory_name(memory));
+    return same(space, "global") || same(space, "shared") || same(space, "texture");
+}
+
 // Under an error, a picture of some other, healthy read would only mislead.
 static bool bears_on_verdict(const Trial *trial, const LoadCount *load) {
     bool failed = false;
@@ -41,8 +47,7 @@ static bool bears_on_verdict(const Trial *trial, const LoadCount *load) {
         if (same(finding->kind, "local-copy")
                 ? same(load->space, "local")
                 : is_about_reads && same_place(finding->place, load->place) &&
-                      (!ends_with(finding->kind, "-reads") ||
-                       strstr(finding->message, load->space)))
+                      (!(*each)->memory || singles_out(*(*each)->memory, load->space)))
             return true;
     }
     return !failed;

@@ -38,6 +38,7 @@ static void claim_needless(Trial *trial, const Call *call, Spoilage spoilage) {
     Claim *made =
         claim(trial, STAGE_SASS, "too-few-reads", busiest ? busiest->place : (Place){0},
               "the results depend on too few %s %s memory", reads, memory_name(needed->memory));
+    made->memory = &needed->memory;
     unsigned one_in = spoiled_one_in(needed);
     explain(trial, made,
             "The check ran %s again, and gave %s of them another entry of the same array. That "

@@ -74,7 +74,7 @@ static void claim_unwritten(Trial *trial, const Observation *seen) {
     if (seen->symbol) point_at(trial, made, label_of(trial, seen->symbol));
     explain(
         trial, made, "%s",
-        strstr(seen->message, "asynchronous")
+        seen->awaits_copy
             ? "Each thread has to commit its copies and wait for them, and then the block needs "
               "a barrier. cooperative_groups::wait does all that."
             : "Shared memory starts with whatever was left there. Do the block's threads fill "
@@ -95,9 +95,7 @@ static void judge_observation(Trial *trial, const Observation *seen) {
     }
     if (same(seen->kind, "unwritten-shared")) claim_unwritten(trial, seen);
     // The GPU decides what is too slow.
-    if (same(seen->kind, "timeout") && !run->on_cpu && run->finished &&
-        strstr(seen->message, "second"))
-        return;
+    if (seen->out_of_time && !run->on_cpu && run->finished) return;
     if (same(seen->kind, "cpu-timing") && run->on_cpu)
         claim(trial, STAGE_RUN, "cpu-timing", seen->place, "%s", seen->message)->finding.severity =
             SEVERITY_NOTE;
@@ -106,8 +104,6 @@ static void judge_observation(Trial *trial, const Observation *seen) {
         if (!same(seen->kind, KINDS[i].kind)) continue;
         Claim *made = claim(trial, STAGE_RUN, KINDS[i].kind, seen->place, "%s", seen->message);
         if (seen->symbol) point_at(trial, made, label_of(trial, seen->symbol));
-        if (seen->other_line && !strstr(seen->message, " line "))
-            explain(trial, made, "The other access is on line %d.", seen->other_line);
         if (KINDS[i].advice) explain(trial, made, "%s", KINDS[i].advice);
         // Much working code does this, so a program of the user's own is only warned.
         if (!trial->evidence->lesson && same(seen->kind, "texture-lifetime"))

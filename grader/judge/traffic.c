@@ -194,6 +194,7 @@ static bool misses_bound(Trial *trial, const Call *call, const ReadBound *bound)
                     memory, bound->solo ? " by one thread alone" : "")
             : claim(trial, STAGE_SASS, "too-few-reads", place, "%s reads of %s memory",
                     busiest ? "too few" : "no", memory);
+    made->memory = &bound->memory;
     explain(trial, made, "In %s the kernels read %.0f values from it%s. The task %s %.0f.",
             call_words(trial, call->number), values,
             bound->solo ? " while the rest of the warp was idle"

@@ -29,7 +29,8 @@ typedef struct {
     StageName stage;
     const char *summary; // for the stage's line; the message will do when NULL
     unsigned symptom, explains;
-    bool sharpens; // it stands in for any vaguer claim of the same symptom
+    bool sharpens;        // it stands in for any vaguer claim of the same symptom
+    const Memory *memory; // whose reads miss a bound, or NULL
 } Claim;
 
 typedef struct {

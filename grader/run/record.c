@@ -117,7 +117,9 @@ static void read_observation(Reader *reader, const Fields *line) {
                       .symbol = keep(reader, field(line, "symbol")),
                       .message = keep(reader, field_text(line, "message")),
                       .place = device_place(reader, line),
-                      .other_line = (int)field_number(line, "other_line")};
+                      .other_line = (int)field_number(line, "other_line"),
+                      .out_of_time = field_number(line, "out_of_time"),
+                      .awaits_copy = field_number(line, "awaits_copy")};
 }
 
 static void read_load(Reader *reader, const Fields *line) {

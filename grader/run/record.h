@@ -67,6 +67,7 @@ typedef struct {
     const char *kind, *kernel, *symbol, *message;
     Place place;
     int other_line;
+    bool out_of_time, awaits_copy; // see CpuObservation
 } Observation;
 
 typedef struct {

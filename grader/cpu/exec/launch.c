@@ -26,6 +26,7 @@ void exec_check_progress(Warp *warp, const Instruction *in) {
         worker->status = DEVICE_LAUNCH_FAILURE;
     } else if (launch->deadline > 0 && now() > launch->deadline) {
         Note *note = exec_fault(warp, in, DEVICE_TIMEOUT, (Subject){.kind = TIMEOUT});
+        note->out_of_time = true;
         exec_say(note, "the kernel was stopped after %g seconds on the CPU",
                  launch->request->settings->kernel_seconds);
         exec_say(note, ", in block %llu of %llu", (unsigned long long)worker->block,

@@ -118,7 +118,8 @@ typedef struct Note {
     int other_line;
     uint64_t block, sequence;
     bool fatal;
-    bool held; // about a load whose value has not been used; see taint.c
+    bool out_of_time, awaits_copy; // see CpuObservation
+    bool held;                     // about a load whose value has not been used; see taint.c
     uint64_t bit;
     char message[320];
 } Note;

@@ -159,7 +159,9 @@ static void publish(const Launch *launch, const Note *note) {
                            .file = note->location ? note->location->file : NULL,
                            .line = note->location ? note->location->line : 0,
                            .other_line = note->other_line,
-                           .message = note->message};
+                           .message = note->message,
+                           .out_of_time = note->out_of_time,
+                           .awaits_copy = note->awaits_copy};
     if (is_new(launch->kernel->module,
                (Reported){seen.kind, seen.kernel, seen.symbol, seen.file, seen.line, note->fatal}))
         launch->request->settings->observe(&seen);

@@ -32,7 +32,7 @@ void exec_report_unwritten(Warp *warp, const Instruction *in, unsigned lane, siz
     exec_say_thread(note, warp, lane);
     exec_say(note, " %s byte %zu of ", in->access == ACCESS_LOAD ? "reads" : "updates", byte);
     exec_say_variable(note, variable);
-    exec_say(note, exec_is_being_copied(warp->worker, offset)
-                       ? ", before the asynchronous copy to it has been waited for"
-                       : ", which no thread of the block has written");
+    note->awaits_copy = exec_is_being_copied(warp->worker, offset);
+    exec_say(note, note->awaits_copy ? ", before the asynchronous copy to it has been waited for"
+                                     : ", which no thread of the block has written");
 }
