@@ -87,6 +87,8 @@ static void record_observation(const CpuObservation *seen) {
     if (seen->file) line_add(&line, "file=%s", seen->file);
     line_add(&line, "line=%d", seen->line);
     line_add(&line, "other_line=%d", seen->other_line);
+    if (seen->out_of_time) line_add(&line, "out_of_time=1");
+    if (seen->awaits_copy) line_add(&line, "awaits_copy=1");
     line_add(&line, "message=%s", seen->message);
     line_add_frames(&line);
     line_write(&line);
