@@ -22,6 +22,7 @@ typedef struct {
     size_t dynamic_shared_bytes;
     uint64_t argument;
     double seconds;
+    CpuSpoiling spoiling;
 } Kernel;
 
 typedef struct {
@@ -107,7 +108,8 @@ static inline void launch(const DeviceModule *module, Kernel kernel) {
     CpuSettings settings = {.threads = MAX(kernel.workers, 1),
                             .kernel_seconds = kernel.seconds,
                             .observe = keep_observation,
-                            .counted = keep_counts};
+                            .counted = keep_counts,
+                            .spoiling = kernel.spoiling};
     outcome.status =
         device_launch(&(DeviceLaunch){.kernel = device_find_kernel(module, "k", 0),
                                       .grid = {MAX(kernel.blocks, 1), 1, 1},

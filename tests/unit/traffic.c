@@ -10,7 +10,7 @@
 #define FOOTPRINT(lines) "counted\ttag=1\tkernel=work\tbytes=8\tlines=" lines "\n"
 
 // Only the first call has these lines, as a tag belongs to one call.
-static Judgement judge_counts(Evidence evidence, const char *lines) {
+static Evidence counted_evidence(Evidence evidence, const char *lines) {
     const char *record = record_of(COUNTED_LAUNCH), *rest = after(record, COUNTED_LAUNCH);
     record = format(ARENA, "%.*s%s" DATA "%s", (int)(rest - record), record, lines, rest);
     Parts parts = {0};
@@ -19,6 +19,11 @@ static Judgement judge_counts(Evidence evidence, const char *lines) {
     parts_add(ARENA, &parts, "end", BYTES("end\ton_cpu=1"));
     evidence.run = read_record(ARENA, &parts, NAMES);
     evidence.comparison = compare_outputs(evidence.lesson, evidence.script, &evidence.run);
+    return evidence;
+}
+
+static Judgement judge_counts(Evidence evidence, const char *lines) {
+    evidence = counted_evidence(evidence, lines);
     return judge(ARENA, &evidence);
 }
 
@@ -86,6 +91,38 @@ START_TEST(what_was_not_counted_is_never_a_pass) {
 }
 END_TEST
 
+// The first call has a bound on needed reads, and `wrong` of its outputs go wrong.
+static const char *outcome_when_spoiled(double each, size_t values, size_t wrong) {
+    Evidence evidence = counted_evidence(compiled_evidence(), TABLE(""));
+    at_least_needed_reads(evidence.script->calls.items, MEMORY_GLOBAL, each, "why");
+    if (values) *PUSH(ARENA, evidence.comparison.spoilage) = (Spoilage){values, wrong};
+    return outcome_of(judge(ARENA, &evidence));
+}
+
+START_TEST(needed_reads_are_told_by_the_share_that_goes_wrong) {
+    ck_assert_str_eq(outcome_when_spoiled(2, 1000, 750), "pass");
+    ck_assert_str_eq(outcome_when_spoiled(2, 1000, 500), "too-few-reads");
+    ck_assert_str_eq(outcome_when_spoiled(0.5, 1000, 500), "pass");
+    ck_assert_str_eq(outcome_when_spoiled(0.5, 1000, 250), "too-few-reads");
+    ck_assert_str_eq(outcome_when_spoiled(2, 0, 0), "incomplete");
+}
+END_TEST
+
+#define COPY(more) LOAD("global", "of_copy=1\t" more)
+
+static const char *outcome_with(const char *lines) {
+    return outcome_of(judge_counts(compiled_evidence(), lines));
+}
+
+START_TEST(a_copy_in_global_memory_fails_only_if_it_stands_in_for_the_table) {
+    ck_assert_str_eq(outcome_with(TABLE("only_copied=1") COPY("warp_reads=10\tdistinct_most=1")),
+                     "not-constant");
+    ck_assert_str_eq(outcome_with(TABLE("") COPY("warp_reads=10\tdistinct_most=1")), "pass");
+    ck_assert_str_eq(outcome_with(TABLE("only_copied=1") COPY("warp_reads=10\tdistinct_most=32")),
+                     "pass");
+}
+END_TEST
+
 START_TEST(a_warp_is_drawn_by_address) {
     char *drawn;
     size_t size;
@@ -101,4 +138,5 @@ END_TEST
 
 SUITE(traffic, addresses_are_held_to_the_limit, the_footprint_is_counted_in_lines,
       reads_are_held_to_both_bounds, a_tile_in_shared_memory_is_no_staged_table,
-      what_was_not_counted_is_never_a_pass, a_warp_is_drawn_by_address)
+      what_was_not_counted_is_never_a_pass, needed_reads_are_told_by_the_share_that_goes_wrong,
+      a_copy_in_global_memory_fails_only_if_it_stands_in_for_the_table, a_warp_is_drawn_by_address)
