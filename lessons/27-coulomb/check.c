@@ -62,6 +62,9 @@ static void counted_map(Call *call, int n) {
         "Each atom that a thread reads has to serve at least four points. Give a thread "
         "several sums, and add to all of them before it reads the next atom. An `if` around the "
         "read stops that sharing, so guard only the stores. And shrink the grid to match.");
+    at_least_reads(call, MEMORY_CONSTANT, FIELDS * n * points / 512,
+                   "The kernel that reads the atoms has to work out the map, with no more than 512 "
+                   "points for each read.");
 }
 
 static void large_map(Call *call, int n) {
