@@ -108,7 +108,7 @@ static void judge_constant(Trial *trial, const Variable *constant) {
 
 // A table that is written in the program cannot be swapped for another, and one constant factor
 // beside it would be enough to make the results depend on bank 3.
-static void judge_fixed_reads(Trial *trial) {
+void judge_fixed_reads(Trial *trial) {
     const Lesson *lesson = trial->evidence->lesson;
     const Stage *stages = trial->judgement->stages;
     if (!lesson || !lesson->rules.own_constant_table ||
@@ -131,7 +131,6 @@ static void judge_fixed_reads(Trial *trial) {
 void judge_declarations(Trial *trial) {
     judge_uploaded_host_pointer(trial);
     judge_early_free(trial);
-    judge_fixed_reads(trial);
     bool unread = is_unread(trial);
     EACH (variable, trial->evidence->code.variables)
         if (unread && variable->is_constant) judge_constant(trial, variable);

@@ -92,6 +92,7 @@ Judgement judge(Arena *arena, const Evidence *evidence) {
         judge_run(&trial);
         if (evidence->lesson) judge_sass(&trial);
         judge_local_copies(&trial);
+        judge_fixed_reads(&trial);
         judge_traffic(&trial);
         judge_declarations(&trial);
         if (!evidence->lesson) judge_program(&trial);

@@ -85,6 +85,7 @@ void judge_results(Trial *trial);
 void judge_uploads(Trial *trial);
 void judge_sass(Trial *trial);
 void judge_local_copies(Trial *trial);
+void judge_fixed_reads(Trial *trial);
 void judge_traffic(Trial *trial);
 void choose_warp_read(Trial *trial);
 void judge_declarations(Trial *trial);
