@@ -18,7 +18,7 @@
 enum { ROOM_NEEDED = 32 << 20, CORES_WHEN_ALONE = 8 };
 // A driver works at one new context at a time. Given many, it finishes them all together, and then
 // stands idle while their programs run.
-enum { CONTEXTS_AT_ONCE = 3 };
+enum { CONTEXTS_AT_ONCE = 4 };
 
 typedef LIST(const Check *) Queue;
 
