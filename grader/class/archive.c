@@ -12,7 +12,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-// From archive.h, whose interface has stood since version 3.0.
+// From archive.h, whose interface has stood since version 3.2.
 enum { ARCHIVE_EOF = 1, ARCHIVE_WARN = -20, FORMAT_FAMILY = 0xff0000, FORMAT_ZIP = 0x50000 };
 
 static struct {
@@ -22,6 +22,7 @@ static struct {
     int (*read_next_header)(void *, void **);
     ssize_t (*read_data)(void *, void *, size_t);
     int (*read_free)(void *);
+    int (*read_has_encrypted_entries)(void *);
     int (*format)(void *);
     const char *(*error_string)(void *);
     const char *(*entry_pathname)(void *);
@@ -43,7 +44,7 @@ static void load_library(Arena *arena, const Toolbox *toolbox) {
 #define LOAD(name) (*(void **)&library.name = function_named("archive_" #name))
     LOAD(read_new), LOAD(read_open_filename), LOAD(read_next_header), LOAD(read_data);
     LOAD(read_free), LOAD(format), LOAD(error_string), LOAD(entry_pathname), LOAD(entry_symlink);
-    LOAD(entry_hardlink), LOAD(entry_filetype), LOAD(entry_size);
+    LOAD(entry_hardlink), LOAD(entry_filetype), LOAD(entry_size), LOAD(read_has_encrypted_entries);
 }
 
 // A zip is read by its index, which is at the end, so one that was cut short is noticed.
@@ -93,6 +94,11 @@ static bool is_zip(const Reading *r) {
 
 static void note_damage(Reading *r) {
     const char *error = library.error_string(r->reader);
+    // Not every format's reader sets the flag before it gives up.
+    if (library.read_has_encrypted_entries(r->reader) > 0 || (error && strstr(error, "ncrypt"))) {
+        r->problem = HAS_PASSWORD ". Unpack it yourself, or ask for a copy that has none";
+        return;
+    }
     r->problem = format(r->arena, "cannot be read as an archive (%s)",
                         trimmed(r->arena, error ? error : "it is damaged"));
 }

@@ -6,6 +6,9 @@
 
 enum { LARGEST_KEPT = 1 << 20, DEEPEST_PATH = 32 };
 
+// How the problem with such an archive begins.
+#define HAS_PASSWORD "has a password"
+
 typedef struct {
     const char *path;    // as the student named it
     const char *stored;  // where it lies; NULL when it was not worth unpacking
