@@ -42,7 +42,8 @@ static const char *without_archive_ending(Arena *arena, const char *name) {
     return name;
 }
 
-bool identify_sender(Arena *arena, Entry *entry, Sender *sender) {
+// Canvas makes no folders, but an archive of its that is unpacked by hand leaves one.
+static bool identify(Arena *arena, Entry *entry, Sender *sender, bool is_download) {
     const char *path = entry->path, *rest = after(path, "/");
     bool is_loose = !rest && !entry->is_folder;
     regmatch_t groups[4];
@@ -50,7 +51,7 @@ bool identify_sender(Arena *arena, Entry *entry, Sender *sender) {
         *sender = (Sender){FROM_MOODLE, arena_copy(arena, path, (size_t)groups[0].rm_so),
                            group_text(arena, path, groups[2]), false};
         entry->path += groups[0].rm_eo;
-    } else if (is_loose && (find(&anonymous, path, groups) || find(&canvas, path, groups))) {
+    } else if ((is_loose || is_download) && (find(&anonymous, path, groups) || find(&canvas, path, groups))) {
         const char *name = arena_copy(arena, path, (size_t)groups[0].rm_so);
         const char *id = group_text(arena, path, groups[2]);
         bool named = *name || !strchr(id, '_');
@@ -65,6 +66,10 @@ bool identify_sender(Arena *arena, Entry *entry, Sender *sender) {
         return false;
     }
     return true;
+}
+
+bool identify_sender(Arena *arena, Entry *entry, Sender *sender) {
+    return identify(arena, entry, sender, false);
 }
 
 static bool names_a_platform(Arena *arena, Entry entry) {
@@ -174,11 +179,13 @@ Download open_download(Arena *arena, const Toolbox *toolbox, const char *path, c
     Download download = {0};
     Owned *owned = arena_allocate(arena, top.count * sizeof *owned);
     size_t count = 0;
+    bool is_download = false;
+    EACH (entry, top) is_download = is_download || names_a_platform(arena, *entry);
     EACH (entry, top) {
         owned[count].entry = *entry;
         const char *first_part = arena_copy(arena, entry->path, strcspn(entry->path, "/\\"));
         bool has_owner = *first_part && !same(first_part, "..") && !ends_with(first_part, ":");
-        if (has_owner && identify_sender(arena, &owned[count].entry, &owned[count].sender))
+        if (has_owner && identify(arena, &owned[count].entry, &owned[count].sender, is_download))
             count++;
         else
             strings_add(arena, &download.strays,
