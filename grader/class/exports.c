@@ -2,6 +2,7 @@
 // empty cell as an order to clear the grade that is there.
 #include "class/gradebook.h"
 
+#include "base/fail.h"
 #include "class/spelling.h"
 
 #include <string.h>
@@ -72,7 +73,15 @@ const char *grades_csv(Arena *arena, const Gradebook *book) {
 // What the platform's assignment is out of, when the roster says so.
 static int64_t maximum_in(Arena *arena, Gradebook *book, const char *cell, const char *file) {
     int64_t maximum;
-    if (!parse_points(cell, &maximum) || !maximum || !book->possible) return book->possible;
+    if (!*cell || !book->possible) return book->possible;
+    if (!parse_points(cell, &maximum) || !maximum) {
+        add_review(arena, book,
+                   (Review){.text = format(arena,
+                                           "the roster has this assignment out of '%.20s', which "
+                                           "cannot be scaled to, so the grades in %s are out of %s",
+                                           cell, file, points_text(arena, book->possible))});
+        return book->possible;
+    }
     if (maximum != book->possible)
         add_review(arena, book,
                    (Review){.text = format(arena,
@@ -91,15 +100,35 @@ static const char *grade_out_of(Arena *arena, const Gradebook *book, const Line 
                                   : (total * maximum + book->possible / 2) / book->possible);
 }
 
+// Letter case and punctuation do not count, but "Lab 1.1" is not "Lab 11".
+static const char *title_key(Arena *arena, const char *title) {
+    Text key = {.arena = arena};
+    text_add(&key, "%s", folded(arena, title));
+    for (size_t length; (title = strpbrk(title, "0123456789")); title += length) {
+        length = strspn(title, "0123456789");
+        text_add(&key, " %.*s", (int)length, title);
+    }
+    return text_string(&key);
+}
+
 // An assignment's heading is its title and its number: "Lab 2 (4711)".
 static size_t canvas_column(Arena *arena, const Roster *roster, const char *title) {
+    const char *key = title_key(arena, title);
+    size_t found = NO_COLUMN;
     for (size_t i = 0; roster->origin == FROM_CANVAS && i < roster->heading.cells.count; i++) {
         const char *heading = roster->heading.cells.items[i], *number = strrchr(heading, '(');
-        if (number && same(folded(arena, arena_copy(arena, heading, (size_t)(number - heading))),
-                           folded(arena, title)))
-            return i;
+        if (!number) continue;
+        if (same(title_key(arena, heading), key)) return i;
+        if (!same(title_key(arena, arena_copy(arena, heading, (size_t)(number - heading))), key))
+            continue;
+        if (found != NO_COLUMN)
+            fail("%s has both \"%s\" and \"%s\". Give one of them, number and all, as `title` in "
+                 "the assignment file.",
+                 roster->path, one_line(arena, cell_of(&roster->heading, found)),
+                 one_line(arena, heading));
+        found = i;
     }
-    return NO_COLUMN;
+    return found;
 }
 
 const char *canvas_csv(Arena *arena, Gradebook *book) {
