@@ -132,6 +132,7 @@ static void add_score(Arena *arena, Gradebook *book, const Student *student,
 static void join_roster(Arena *arena, Gradebook *book) {
     const Roster *roster = book->roster;
     RosterIndex index = index_roster(arena, roster);
+    EACH (student, book->class->students) strings_add(arena, &index.folders, student->sender.name);
     People *owners = arena_allocate(arena, book->scores.count * sizeof *owners);
     const char **whys = arena_allocate(arena, book->scores.count * sizeof *whys);
     size_t *claims = arena_allocate(arena, roster->people.count * sizeof *claims);

@@ -107,6 +107,13 @@ static People find_team(Arena *arena, const RosterIndex *index, const char *name
     return people;
 }
 
+// An assignment's name begins more than one checkout. In "lab-mary-ann", "lab-mary-" is not one.
+static bool is_assignment_name(const RosterIndex *index, const char *name, size_t length) {
+    EACH (other, index->folders)
+        if (!same(*other, name) && strncmp(*other, name, length) == 0) return true;
+    return index->folders.count < 2;
+}
+
 People find_people(Arena *arena, const RosterIndex *index, const Sender *sender, const char **why) {
     const char *name = sender->name;
     bool same_platform = sender->origin != FROM_FOLDER && sender->origin == index->roster->origin;
@@ -117,7 +124,10 @@ People find_people(Arena *arena, const RosterIndex *index, const Sender *sender,
         return people;
 
     people = (People){0};
-    if (!same_platform) people = look_up(arena, index, BY_HANDLE, name);
+    // A platform gives a person's name, which may well be a namesake's login.
+    if (!same_platform && sender->origin != FROM_FOLDER)
+        people = look_up(arena, index, BY_PERSON, name);
+    if (!same_platform && !people.count) people = look_up(arena, index, BY_HANDLE, name);
     if (!same_platform && !people.count) people = look_up(arena, index, BY_NUMBER, name);
     if (!same_platform && !people.count) people = look_up(arena, index, BY_PERSON, name);
     if (!people.count) {
@@ -127,6 +137,7 @@ People find_people(Arena *arena, const RosterIndex *index, const Sender *sender,
     // GitHub Classroom's checkouts are called ASSIGNMENT-LOGIN.
     for (const char *rest = name;
          sender->origin == FROM_FOLDER && !people.count && (rest = after(rest, "-"));) {
+        if (!is_assignment_name(index, name, (size_t)(rest - name))) break;
         people = look_up(arena, index, BY_HANDLE, rest);
         if (!rest[strspn(rest, "0123456789")] && strlen(rest) < 4)
             people.count = 0; // a second copy

@@ -53,6 +53,7 @@ typedef struct {
 typedef struct {
     const Roster *roster;
     LIST(RosterKey) keys;
+    Strings folders; // the names of the class's submissions, where the caller knows them
 } RosterIndex;
 
 RosterIndex index_roster(Arena *arena, const Roster *roster);
