@@ -19,7 +19,7 @@ typedef struct {
     const char *student, *file;
     const LessonFiles *lesson;
     int64_t points;
-    bool used;
+    const char *used_for; // the submission, once it is found
 } Ruling;
 
 typedef LIST(Task) Tasks;

@@ -1,5 +1,6 @@
 #include "class/claims.h"
 
+#include "base/fail.h"
 #include "base/files.h"
 #include "class/spelling.h"
 #include "class/stored.h"
@@ -162,6 +163,10 @@ static void settle(const Placer *p, const Task *task, const Candidates *candidat
     }
 }
 
+static const char *label_of(const Placer *p, const Sender *sender) {
+    return *sender->id ? format(p->lasting, "%s (%s)", sender->name, sender->id) : sender->name;
+}
+
 static void follow_ruling(const Placer *p, Ruling *ruling) {
     const Sender *sender = &p->student->sender;
     const Task *task = find_task(&p->class->assignment.tasks, ruling->lesson);
@@ -169,8 +174,15 @@ static void follow_ruling(const Placer *p, Ruling *ruling) {
         return;
     size_t index = (size_t)(task - p->class->assignment.tasks.items);
     Answer *answer = &p->student->answers[index];
-    ruling->used = true;
+    if (ruling->used_for)
+        fail("the assignment's [student %s] fits both %s and %s. Give the name or the number that "
+             "fits one alone.", keep(p, ruling->student), ruling->used_for, label_of(p, sender));
+    ruling->used_for = label_of(p, sender);
     *answer = (Answer){.state = ANSWER_RULED, .points = ruling->points};
+    if (!ruling->file && ruling->points > task->points)
+        note(p, format(p->arena, "lesson %d is given %s points, and is out of %s",
+                       task->lesson->number, points_text(p->arena, ruling->points),
+                       points_text(p->arena, task->points)));
     if (!ruling->file) return;
     *answer = (Answer){
         .state = ANSWER_UNCLEAR,

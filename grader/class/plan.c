@@ -148,7 +148,7 @@ Class plan_class(Arena *arena, const Course *course, const Toolbox *toolbox, Ass
     arena_free(&listing);
 
     EACH (ruling, assignment.rulings)
-        if (!ruling->used && find_task(&assignment.tasks, ruling->lesson))
+        if (!ruling->used_for && find_task(&assignment.tasks, ruling->lesson))
             strings_add(
                 arena, &class.notes,
                 format(arena,
