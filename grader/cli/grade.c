@@ -57,7 +57,8 @@ static int command_grade(Arena *arena, const Options *options) {
 
     Toolbox toolbox = {course.tools, options->wishes.offline};
     Class class = plan_class(arena, &course, &toolbox, assignment, submissions, out);
-    if (part) begin_shard(arena, &class, shard);
+    // A whole run also outdates earlier shards, whose merge would bring the old grades back.
+    begin_shard(arena, &class, shard);
     make_checks(arena, &shop, &class, shard, options->jobs, options->fresh);
     if (!part) return publish(arena, &class, &roster);
     finish_shard(arena, &class, shard);

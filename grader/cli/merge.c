@@ -4,9 +4,15 @@
 #include "class/spelling.h"
 #include "cli/options.h"
 
+#include <stdlib.h>
+
 static int command_merge(Arena *arena, const Options *options) {
     const char *out = option(options, "out"), *listed = option(options, "shards");
     if (!out || !*out) fail("which folder? Give OUT= (--out) as the shards had it.");
+    const char *assignment = getenv("ASSIGNMENT");
+    if (getenv("BANK3_FROM_MAKE") && assignment && *assignment)
+        tell("a merge does not read ASSIGNMENT. If that has changed since the shards ran, give it "
+             "to `make grade` with no SHARD.");
     use_utf8();
     Roster roster = read_roster(arena, option(options, "roster"));
     Strings folders = split_like_shell(arena, listed ? listed : "");
