@@ -60,9 +60,10 @@ void add_member(Arena *arena, Bundle *bundle, const Entry *entry, const char *pa
 
 // By its own name if it is there. Canvas renames a header that is handed in again, and a
 // student's own machine may not mind letter case.
-static void add_included(Arena *arena, Bundle *bundle, const Entries *files, const char *path) {
+static bool add_included(Arena *arena, Bundle *bundle, const Entries *files, const char *path) {
     EACH (member, bundle->members)
-        if (same(member->path, path)) return;
+        if (same(member->path, path)) return true;
+    size_t before = bundle->members.count;
     const char *folder = prefix_of(arena, path);
     bool exact = false;
     EACH (file, *files) exact = exact || same(file->path, path);
@@ -73,6 +74,15 @@ static void add_included(Arena *arena, Bundle *bundle, const Entries *files, con
                   : is_beside && is_renamed(arena, name_of(file->path), name_of(path)))
             add_member(arena, bundle, file, path);
     }
+    return bundle->members.count > before;
+}
+
+// An upload of loose files loses the folders that they were in.
+static void notice_moved(Arena *arena, Bundle *bundle, const Entries *files, const char *included) {
+    EACH (file, *files)
+        if (is_renamed(arena, name_of(file->path), name_of(included)))
+            bundle->doubt = format(arena, "it includes \"%s\", which was handed in as %s", included,
+                                   file->path);
 }
 
 static void add_includes(Arena *arena, Bundle *bundle, const Entries *files, const char *from,
@@ -88,11 +98,13 @@ static void add_includes(Arena *arena, Bundle *bundle, const Entries *files, con
         if (*token->start != '"' || token->length < 3 ||
             (!has_macro && !token_is(token - 1, "include")) || ++looked > 10 * (size_t)MOST_MEMBERS)
             continue;
+        const char *name = arena_copy(arena, token->start + 1, (size_t)token->length - 2);
+        bool found = false;
         for (size_t i = 0; i < COUNT_OF(folders); i++) {
-            const char *path = inside_path(
-                arena, format(arena, "%s%.*s", folders[i], token->length - 2, token->start + 1));
-            if (path && *path) add_included(arena, bundle, files, path);
+            const char *path = inside_path(arena, format(arena, "%s%s", folders[i], name));
+            if (path && *path && add_included(arena, bundle, files, path)) found = true;
         }
+        if (!found && token_is(token - 1, "include")) notice_moved(arena, bundle, files, name);
     }
 }
 
@@ -133,7 +145,8 @@ void complete_bundle(Arena *arena, Bundle *bundle, const Entries *files) {
         bundle->hash = digest_of(arena, member->bytes);
         strings_add(arena, &hashes, format(arena, "%s %s", bundle->hash, member->path));
     }
-    if (bundle->members.count > 1) bundle->hash = digest_of_set(arena, hashes);
+    // In a folder, the names are part of the answer: two that differ must not share a copy.
+    if (bundle->members.count > 1 || !*name_of(bundle->path)) bundle->hash = digest_of_set(arena, hashes);
 }
 
 const char *print_of_published(Arena *arena, const char *path) {

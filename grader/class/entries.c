@@ -94,14 +94,14 @@ Entries list_entries(Arena *arena, const Entry *folder) {
     return entries;
 }
 
-// Of the folders that are copies of the course: those with both exercises/ and lessons/.
+// Of the folders that are copies of the course: those with lessons/, and exercises/ or grader/.
 static Strings course_roots(Arena *arena, const Entries *entries) {
     Strings roots = {0}, with[2] = {0};
     EACH (entry, *entries) {
         const char *path = entry->is_folder ? format(arena, "%s/", entry->path) : entry->path;
         for (const char *part = path; part; part = after(part, "/")) {
             size_t which = starts_with(part, "lessons/");
-            if (which || starts_with(part, "exercises/"))
+            if (which || starts_with(part, "exercises/") || starts_with(part, "grader/"))
                 strings_add_once(arena, &with[which],
                                  arena_copy(arena, path, (size_t)(part - path)));
         }
@@ -111,18 +111,19 @@ static Strings course_roots(Arena *arena, const Entries *entries) {
     return roots;
 }
 
-static bool is_the_courses(Arena *arena, const Strings *roots, const char *path) {
+// From the checkout's root, or NULL when it is the student's own.
+static const char *path_in_course(Arena *arena, const Strings *roots, const char *path) {
     EACH (root, *roots) {
         const char *rest = starts_with(path, *root) ? path + strlen(*root) : "";
-        if (is_one_of(arena_copy(arena, rest, strcspn(rest, "/")), COURSE_FOLDERS)) return true;
+        if (is_one_of(arena_copy(arena, rest, strcspn(rest, "/")), COURSE_FOLDERS)) return rest;
     }
-    return false;
+    return NULL;
 }
 
 typedef struct {
     Arena *arena;
     Unpacking unpacking;
-    Entries files;
+    Entries files, course;
 } Opener;
 
 static size_t depth_of(const char *path) {
@@ -131,10 +132,28 @@ static size_t depth_of(const char *path) {
     return depth;
 }
 
+static void set_aside(Opener *o, Entry entry, size_t root_length) {
+    entry.in_course = entry.path + root_length;
+    const char *top = arena_copy(o->arena, entry.in_course, strcspn(entry.in_course, "/"));
+    // As deep as lessons/NAME/starter/FILE, and solutions/NAME/FILE.
+    size_t deepest = same(top, "lessons") ? 3 : 2;
+    if (!is_one_of(top, "lessons solutions") || depth_of(entry.in_course) > deepest) return;
+    if (entry.is_folder) {
+        Entries inner = list_entries(o->arena, &entry);
+        EACH (each, inner) set_aside(o, *each, root_length);
+    } else if (entry.stored && is_one_of(extension_of(entry.path), "cu cuh")) {
+        *PUSH(o->arena, o->course) = entry;
+    }
+}
+
 static void open_all(Opener *o, Entries entries, int nesting) {
     Strings roots = course_roots(o->arena, &entries);
     EACH (each, entries) {
-        if (is_the_courses(o->arena, &roots, each->path)) continue;
+        const char *in_course = path_in_course(o->arena, &roots, each->path);
+        if (in_course) {
+            set_aside(o, *each, (size_t)(in_course - each->path));
+            continue;
+        }
         Entry entry = *each;
         Entries inner = {0};
         bool is_archive = !entry.is_folder && entry.stored && is_archive_name(entry.path);
@@ -168,10 +187,10 @@ static void resolve_link(Arena *arena, const Entries *files, Entry *entry) {
         entry->problem = "is a link to something that is not a file of this submission";
 }
 
-Entries open_entries(Arena *arena, const Toolbox *toolbox, const char *scratch, Entries given) {
+StudentFiles open_entries(Arena *arena, const Toolbox *toolbox, const char *scratch, Entries given) {
     Opener o = {.arena = arena, .unpacking = {toolbox, scratch, STUDENT_BYTES, STUDENT_ENTRIES}};
     open_all(&o, given, 0);
     EACH (file, o.files)
         if (file->link) resolve_link(arena, &o.files, file);
-    return o.files;
+    return (StudentFiles){o.files, o.course};
 }

@@ -14,6 +14,7 @@ typedef struct {
     const char *stored;  // where it lies; NULL when it was not worth unpacking
     const char *link;    // what it points to, from its own folder
     const char *problem; // why it is refused, as in "is a link that ..."
+    const char *in_course; // its path in a checkout, if it is one of the course's own files
     bool is_folder;      // one on disk, not yet looked into
 } Entry;
 
@@ -31,8 +32,14 @@ typedef struct {
 Entries list_entries(Arena *arena, const Entry *folder);
 // Adds what an archive holds, under the archive's own path. Gives the problem with it, or NULL.
 const char *unpack_archive(Arena *arena, Unpacking *unpacking, const Entry *archive, Entries *into);
-// One student's files, with folders and archives opened and links resolved.
-Entries open_entries(Arena *arena, const Toolbox *toolbox, const char *scratch, Entries given);
+
+typedef struct {
+    Entries own;
+    Entries course; // a checkout's starters and solutions, which are never checked
+} StudentFiles;
+
+// With folders and archives opened and links resolved.
+StudentFiles open_entries(Arena *arena, const Toolbox *toolbox, const char *scratch, Entries given);
 
 // "cu" for "a.CU", in its own letter case; empty when there is none.
 const char *extension_of(const char *path);

@@ -60,7 +60,11 @@ static void gather_folder(const Placer *p, size_t task, const Handed *first, Can
         if (!file->is_source || !is_beside(file->entry, first->entry)) continue;
         const char *name = starter_name(arena, lesson, file->entry);
         if (!file->claims[task] && (file->is_claimed || (!name && !is_alone))) continue;
-        if (!name) name = name_of(file->entry->path);
+        if (!name) {
+            name = name_of(file->entry->path);
+            candidate->bundle.doubt = format(
+                arena, "%s is not one of the exercise's files, and was compiled with them", name);
+        }
         add_member(arena, &candidate->bundle, file->entry,
                    format(arena, "%s%s%s", folder, name, ends_with(name, ".cu") ? "" : ".cu"));
         candidate->strength = MAX(candidate->strength, file->claims[task]);
@@ -116,14 +120,14 @@ static Candidates find_candidates(const Placer *p, size_t task) {
     return candidates;
 }
 
-static const char *missing_part(const Placer *p, const Known *lesson, const Bundle *bundle) {
+static const char *doubt_about_files(const Placer *p, const Known *lesson, const Bundle *bundle) {
     EACH (name, lesson->starter_names) {
         bool found = false;
         EACH (file, p->entries) found = found || is_renamed(p->arena, name_of(file->path), *name);
         if (!found && bundle->members.count < lesson->starter_names.count)
             return format(p->arena, "the exercise's %s was not handed in", *name);
     }
-    return NULL;
+    return bundle->doubt;
 }
 
 static void settle(const Placer *p, const Task *task, const Candidates *candidates,
@@ -139,7 +143,7 @@ static void settle(const Placer *p, const Task *task, const Candidates *candidat
                                        rival->name, task->lesson->number)
                         : candidates->has_more
                             ? "too many files answer this lesson to look at them all"
-                            : missing_part(p, lesson, bundle);
+                            : doubt_about_files(p, lesson, bundle);
     if (best->strength == BY_RULING) doubt = NULL;
     if (bundle->problem || (rival && rival->strength == best->strength)) {
         *answer = (Answer){ANSWER_UNCLEAR, .file = keep(p, best->name),
@@ -208,26 +212,28 @@ static const char *list_leftovers(const Placer *p, bool has_answers, bool lacks_
         if (task && file->is_claimed && !file->claims[task - p->class->assignment.tasks.items])
             note(p, format(p->arena, "%s is named for lesson %d, but has another's entry point",
                            entry->path, task->lesson->number));
-        if (file->is_accounted || file->is_claimed || (file->named && !task && !entry->problem))
+        bool is_other_lessons = file->named && !task && !file->is_source && has_answers;
+        if (file->is_accounted || file->is_claimed || (is_other_lessons && !entry->problem))
             continue;
         bool is_usual = is_one_of(name_of(entry->path), "Makefile LICENSE README README.md");
-        bool is_suspect = entry->problem || file->is_source || task || (!has_answers && !is_usual);
+        bool is_suspect = entry->problem || file->is_source || file->has_kernel || task || (!has_answers && !is_usual);
         if (!is_suspect && (is_usual || !lacks_answers)) continue;
         const char *sentence =
             format(p->arena, "%s %s", entry->path,
                    entry->problem    ? entry->problem
-                   : file->is_source ? "matches no lesson, by name or by entry point"
-                                     : "is not CUDA source");
+                   : !file->is_source ? "is not a .cu file"
+                   : file->named ? "has no lesson's entry point, and its number is not among these lessons"
+                   : "matches no lesson, by name or by entry point");
         note(p, sentence);
         if (is_suspect && !first) first = keep(p, sentence);
     }
     return first;
 }
 
-void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student, Entries files) {
-    Placer p = {brief, syllabus->arena, syllabus, class, student, files, {0}};
+void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student, StudentFiles files) {
+    Placer p = {brief, syllabus->arena, syllabus, class, student, files.own, {0}};
     const Tasks *tasks = &class->assignment.tasks;
-    EACH (entry, files) *PUSH(brief, p.files) = read_claims(brief, syllabus, tasks, entry);
+    EACH (entry, files.own) *PUSH(brief, p.files) = read_claims(brief, syllabus, tasks, entry);
     EACH (ruling, class->assignment.rulings) follow_ruling(&p, ruling);
 
     bool has_answers = false, lacks_answers = false;
@@ -239,15 +245,15 @@ void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *studen
         if (answer->state == ANSWER_MISSING && candidates.count)
             settle(&p, &tasks->items[i], &candidates, answer);
         has_answers = has_answers || candidates.count;
-        lacks_answers =
-            lacks_answers || (answer->state == ANSWER_MISSING && class->assignment.names_lessons);
+        lacks_answers = lacks_answers || answer->state == ANSWER_MISSING;
         arena_free(&bundles);
         p.arena = brief;
     }
     const char *leftover = list_leftovers(&p, has_answers, lacks_answers);
-    for (Answer *answer = student->answers; answer < student->answers + tasks->count; answer++) {
-        if (!leftover || (answer->state != ANSWER_MISSING && !answer->is_starter)) continue;
-        if (answer->state == ANSWER_MISSING) answer->state = ANSWER_UNCLEAR;
-        answer->doubt = leftover;
-    }
+    doubt_for_changed_course(syllabus, tasks, &files.course, student->answers);
+    for (size_t i = 0; leftover && i < tasks->count; i++)
+        if (shows_no_work(&student->answers[i])) hold_for_review(&student->answers[i], leftover);
+    if (!has_answers && lacks_answers && !leftover)
+        note(&p, files.own.count ? "nothing that was handed in answers these lessons"
+                                 : "the submission is empty, or has only hidden files");
 }

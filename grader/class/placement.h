@@ -34,6 +34,7 @@ typedef struct {
     LIST(Member) members;
     const char *path;    // to check
     const char *problem; // with one of the files
+    const char *doubt;   // why it may fail for the way that it was handed in
     const char *hash;
     const char *print; // the same for any comments and spacing
 } Bundle;
@@ -48,4 +49,4 @@ const char *print_of_published(Arena *arena, const char *path);
 
 // Fills in the student's answers and notes, and keeps a copy of each answer. `brief` is for
 // everything else.
-void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student, Entries files);
+void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student, StudentFiles files);
