@@ -80,7 +80,7 @@ static bool add_included(Arena *arena, Bundle *bundle, const Entries *files, con
 // An upload of loose files loses the folders that they were in.
 static void notice_moved(Arena *arena, Bundle *bundle, const Entries *files, const char *included) {
     EACH (file, *files)
-        if (is_renamed(arena, name_of(file->path), name_of(included)))
+        if (file != bundle->members.items->entry && is_renamed(arena, name_of(file->path), name_of(included)))
             bundle->doubt = format(arena, "it includes \"%s\", which was handed in as %s", included,
                                    file->path);
 }

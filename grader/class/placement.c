@@ -1,6 +1,5 @@
-#include "class/claims.h"
+#include "class/rulings.h"
 
-#include "base/fail.h"
 #include "base/files.h"
 #include "class/spelling.h"
 #include "class/stored.h"
@@ -167,42 +166,6 @@ static void settle(const Placer *p, const Task *task, const Candidates *candidat
     }
 }
 
-static const char *label_of(const Placer *p, const Sender *sender) {
-    return *sender->id ? format(p->lasting, "%s (%s)", sender->name, sender->id) : sender->name;
-}
-
-static void follow_ruling(const Placer *p, Ruling *ruling) {
-    const Sender *sender = &p->student->sender;
-    const Task *task = find_task(&p->class->assignment.tasks, ruling->lesson);
-    if (!task || (!same(ruling->student, sender->name) && !same(ruling->student, sender->id)))
-        return;
-    size_t index = (size_t)(task - p->class->assignment.tasks.items);
-    Answer *answer = &p->student->answers[index];
-    if (ruling->used_for)
-        fail("the assignment's [student %s] fits both %s and %s. Give the name or the number that "
-             "fits one alone.", keep(p, ruling->student), ruling->used_for, label_of(p, sender));
-    ruling->used_for = label_of(p, sender);
-    *answer = (Answer){.state = ANSWER_RULED, .points = ruling->points};
-    if (!ruling->file && ruling->points > task->points)
-        note(p, format(p->arena, "lesson %d is given %s points, and is out of %s",
-                       task->lesson->number, points_text(p->arena, ruling->points),
-                       points_text(p->arena, task->points)));
-    if (!ruling->file) return;
-    *answer = (Answer){
-        .state = ANSWER_UNCLEAR,
-        .doubt = keep(
-            p, format(p->arena, "the assignment names %s, which was not handed in", ruling->file))};
-    EACH (file, p->files) {
-        bool is_chosen =
-            same(file->entry->path, ruling->file) ||
-            (file->is_source && same(prefix_of(p->arena, file->entry->path), ruling->file));
-        if (!is_chosen) continue;
-        file->claims[index] = BY_RULING;
-        file->is_source = true;
-        *answer = (Answer){0};
-    }
-}
-
 // Gives the first file that might be an answer that we have not found, or NULL.
 static const char *list_leftovers(const Placer *p, bool has_answers, bool lacks_answers) {
     const char *first = NULL;
@@ -216,25 +179,28 @@ static const char *list_leftovers(const Placer *p, bool has_answers, bool lacks_
         if (file->is_accounted || file->is_claimed || (is_other_lessons && !entry->problem))
             continue;
         bool is_usual = is_one_of(name_of(entry->path), "Makefile LICENSE README README.md");
-        bool is_suspect = entry->problem || file->is_source || file->has_kernel || task || (!has_answers && !is_usual);
+        bool is_suspect = entry->problem || file->is_source || file->has_kernel || task ||
+                          (!has_answers && !is_usual);
         if (!is_suspect && (is_usual || !lacks_answers)) continue;
-        const char *sentence =
-            format(p->arena, "%s %s", entry->path,
-                   entry->problem    ? entry->problem
-                   : !file->is_source ? "is not a .cu file"
-                   : file->named ? "has no lesson's entry point, and its number is not among these lessons"
-                   : "matches no lesson, by name or by entry point");
+        const char *sentence = format(
+            p->arena, "%s %s", entry->path,
+            entry->problem     ? entry->problem
+            : !file->is_source ? "is not a .cu file"
+            : file->named ? "has no lesson's entry point, and its number is not among these lessons"
+                          : "matches no lesson, by name or by entry point");
         note(p, sentence);
         if (is_suspect && !first) first = keep(p, sentence);
     }
     return first;
 }
 
-void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student, StudentFiles files) {
+void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student,
+                 StudentFiles files) {
+    adopt_ruled_files(brief, class, &student->sender, &files);
     Placer p = {brief, syllabus->arena, syllabus, class, student, files.own, {0}};
     const Tasks *tasks = &class->assignment.tasks;
     EACH (entry, files.own) *PUSH(brief, p.files) = read_claims(brief, syllabus, tasks, entry);
-    EACH (ruling, class->assignment.rulings) follow_ruling(&p, ruling);
+    follow_rulings(syllabus->arena, class, student, &p.files);
 
     bool has_answers = false, lacks_answers = false;
     for (size_t i = 0; i < tasks->count; i++) {
