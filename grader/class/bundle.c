@@ -80,7 +80,8 @@ static bool add_included(Arena *arena, Bundle *bundle, const Entries *files, con
 // An upload of loose files loses the folders that they were in.
 static void notice_moved(Arena *arena, Bundle *bundle, const Entries *files, const char *included) {
     EACH (file, *files)
-        if (file != bundle->members.items->entry && is_renamed(arena, name_of(file->path), name_of(included)))
+        if (file != bundle->members.items->entry &&
+            is_renamed(arena, name_of(file->path), name_of(included)))
             bundle->doubt = format(arena, "it includes \"%s\", which was handed in as %s", included,
                                    file->path);
 }
@@ -146,7 +147,8 @@ void complete_bundle(Arena *arena, Bundle *bundle, const Entries *files) {
         strings_add(arena, &hashes, format(arena, "%s %s", bundle->hash, member->path));
     }
     // In a folder, the names are part of the answer: two that differ must not share a copy.
-    if (bundle->members.count > 1 || !*name_of(bundle->path)) bundle->hash = digest_of_set(arena, hashes);
+    if (bundle->members.count > 1 || !*name_of(bundle->path))
+        bundle->hash = digest_of_set(arena, hashes);
 }
 
 const char *print_of_published(Arena *arena, const char *path) {

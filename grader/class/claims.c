@@ -16,7 +16,8 @@ static bool has_exports(const Tokens *tokens) {
     return false;
 }
 
-// One lesson's kernel may be called what another's entry point is, so `extern "C"` decides if it can.
+// One lesson's kernel may be called what another's entry point is, so `extern "C"` decides if it
+// can.
 static bool mentions(Syllabus *syllabus, const Tokens *tokens, const LessonFiles *lesson) {
     const char *name = known_lesson(syllabus, lesson)->entry_point;
     if (!strstr(tokens->text, name)) return false;
@@ -80,7 +81,9 @@ Handed read_claims(Arena *arena, Syllabus *syllabus, const Tasks *tasks, const E
         bool agrees =
             file.named && (file.is_claimed || task) && mentions(syllabus, &tokens, file.named);
         // A bare number may count the assignment's questions, so it cannot send a file out of it.
-        bool is_believed = file.named && (task || folder || strstr(folded(&brief, name_of(entry->path)), folded(&brief, file.named->slug)));
+        bool is_believed = file.named && (task || folder ||
+                                          strstr(folded(&brief, name_of(entry->path)),
+                                                 folded(&brief, file.named->slug)));
         if (agrees || (is_believed && !file.is_claimed)) {
             // One file may hold the answers to several lessons.
             if (!has_exports(&tokens)) memset(file.claims, 0, tasks->count * sizeof(Strength));
@@ -113,9 +116,11 @@ void doubt_for_changed_course(Syllabus *syllabus, const Tasks *tasks, const Entr
             for (size_t i = 0; i < tasks->count; i++)
                 if (shows_no_work(&answers[i]) &&
                     (file.claims[i] || strstr(entry->in_course, tasks->items[i].lesson->name)))
-                    hold_for_review(&answers[i],
-                                    format(syllabus->arena, "%.500s is not the course's own, but answers belong in exercises/",
-                                           one_line(&brief, entry->path)));
+                    hold_for_review(
+                        &answers[i],
+                        format(syllabus->arena,
+                               "%.500s is not the course's own, but answers belong in exercises/",
+                               one_line(&brief, entry->path)));
         }
         arena_free(&brief);
     }

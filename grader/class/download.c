@@ -51,7 +51,8 @@ static bool identify(Arena *arena, Entry *entry, Sender *sender, bool is_downloa
         *sender = (Sender){FROM_MOODLE, arena_copy(arena, path, (size_t)groups[0].rm_so),
                            group_text(arena, path, groups[2]), false};
         entry->path += groups[0].rm_eo;
-    } else if ((is_loose || is_download) && (find(&anonymous, path, groups) || find(&canvas, path, groups))) {
+    } else if ((is_loose || is_download) &&
+               (find(&anonymous, path, groups) || find(&canvas, path, groups))) {
         const char *name = arena_copy(arena, path, (size_t)groups[0].rm_so);
         const char *id = group_text(arena, path, groups[2]);
         bool named = *name || !strchr(id, '_');

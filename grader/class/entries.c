@@ -187,7 +187,8 @@ static void resolve_link(Arena *arena, const Entries *files, Entry *entry) {
         entry->problem = "is a link to something that is not a file of this submission";
 }
 
-StudentFiles open_entries(Arena *arena, const Toolbox *toolbox, const char *scratch, Entries given) {
+StudentFiles open_entries(Arena *arena, const Toolbox *toolbox, const char *scratch,
+                          Entries given) {
     Opener o = {.arena = arena, .unpacking = {toolbox, scratch, STUDENT_BYTES, STUDENT_ENTRIES}};
     open_all(&o, given, 0);
     EACH (file, o.files)

@@ -10,12 +10,12 @@ enum { LARGEST_KEPT = 1 << 20, DEEPEST_PATH = 32 };
 #define HAS_PASSWORD "has a password"
 
 typedef struct {
-    const char *path;    // as the student named it
-    const char *stored;  // where it lies; NULL when it was not worth unpacking
-    const char *link;    // what it points to, from its own folder
-    const char *problem; // why it is refused, as in "is a link that ..."
+    const char *path;      // as the student named it
+    const char *stored;    // where it lies; NULL when it was not worth unpacking
+    const char *link;      // what it points to, from its own folder
+    const char *problem;   // why it is refused, as in "is a link that ..."
     const char *in_course; // its path in a checkout, if it is one of the course's own files
-    bool is_folder;      // one on disk, not yet looked into
+    bool is_folder;        // one on disk, not yet looked into
 } Entry;
 
 typedef LIST(Entry) Entries;

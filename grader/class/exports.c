@@ -22,10 +22,20 @@ static const char *sender_id(const Line *line, Origin origin) {
     return sender ? sender->id : "";
 }
 
-// The school's own number for the student.
+// A table of one's own may have Canvas's IDs too: its heading says so, or the download agrees.
+static bool has_canvas_id(const Roster *roster, const Line *line) {
+    if (roster->origin == FROM_CANVAS) return true;
+    if (roster->origin != FROM_FOLDER || !line->person || !*line->person->id) return false;
+    return strcasestr(cell_of(&roster->heading, roster->columns[ID_COLUMN]), "canvas") ||
+           same(line->person->id, sender_id(line, FROM_CANVAS));
+}
+
+// The school's own number for the student. GitHub Classroom's roster calls it the identifier.
 static const char *school_id(const Roster *roster, const Line *line) {
-    return first_of(detail(roster, line->person, SIS_ID_COLUMN),
-                    roster->origin == FROM_FOLDER ? detail(roster, line->person, ID_COLUMN) : "");
+    const char *id = detail(roster, line->person, SIS_ID_COLUMN);
+    if (*id || roster->origin != FROM_FOLDER || has_canvas_id(roster, line)) return id;
+    return first_of(detail(roster, line->person, ID_COLUMN),
+                    detail(roster, line->person, IDENTIFIER_COLUMN));
 }
 
 // With no roster, the best guess is that a student's folder is named by their login.
@@ -155,7 +165,7 @@ const char *canvas_csv(Arena *arena, Gradebook *book) {
         has_anonymous = has_anonymous || is_anonymous;
         if (!is_exported(book, line) || is_anonymous) continue;
         // A team's ID in a download is that of only one of its members.
-        const char *id = roster->origin == FROM_CANVAS ? line->person->id
+        const char *id = has_canvas_id(roster, line) ? line->person->id
                          : *school_id(roster, line) || *login_of(roster, line)
                              ? ""
                              : sender_id(line, FROM_CANVAS);

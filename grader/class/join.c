@@ -130,10 +130,11 @@ People find_people(Arena *arena, const RosterIndex *index, const Sender *sender,
     if (!same_platform && !people.count) people = look_up(arena, index, BY_HANDLE, name);
     if (!same_platform && !people.count) people = look_up(arena, index, BY_NUMBER, name);
     if (!same_platform && !people.count) people = look_up(arena, index, BY_PERSON, name);
-    if (!people.count) {
-        People team = find_team(arena, index, name);
-        if (team.count) return team;
-    }
+    People team = find_team(arena, index, name);
+    if (!people.count && team.count) return team;
+    // "3" may be one person's ID, and the team of others.
+    EACH (member, team)
+        if (*member != people.items[0]) *PUSH(arena, people) = *member;
     // GitHub Classroom's checkouts are called ASSIGNMENT-LOGIN.
     for (const char *rest = name;
          sender->origin == FROM_FOLDER && !people.count && (rest = after(rest, "-"));) {

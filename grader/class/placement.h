@@ -49,4 +49,5 @@ const char *print_of_published(Arena *arena, const char *path);
 
 // Fills in the student's answers and notes, and keeps a copy of each answer. `brief` is for
 // everything else.
-void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student, StudentFiles files);
+void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *student,
+                 StudentFiles files);
