@@ -49,6 +49,36 @@ grade anonymous.zip
 row grades "anon_aB3dE,,,late,10,10,10,graded"
 prints "anonymous submissions have no ID"
 
+# Namesakes, titles that are nearly the same, and a student's zip that was unpacked by hand.
+hand_in $right alike/oneann_101_9001_01-scale.cu
+hand_in $wrong alike/oneann_102_9002_01-scale.cu
+hand_in $right alike/twobo_103_9003_work/01-scale.cu
+printf '%s\n' 'Student,ID,Section,Lab 1.1 (5),Lab 11 (6),Quiz (7),Quiz (8)' 'Points Possible,,,5,20,1,2' \
+    '"One, Ann",101,A' '"One, Ann",102,A' '"Two, Bo",103,A' >alike.csv
+alike() {
+    printf 'lessons = 1\n%b\n' "$1" >alike.txt
+    grade alike --assignment alike.txt --roster "${2:-alike.csv}" "${@:3}"
+}
+alike 'title = lab 11'
+row canvas 'Student,ID,SIS User ID,SIS Login ID,Section,Lab 11 (6)'
+row canvas '"Two, Bo",103,,,A,20'
+alike 'title = Quiz'
+complains 'has both "Quiz (7)" and "Quiz (8)"'
+alike 'title = Quiz (8)'
+row canvas '"One, Ann",101,,,A,2'
+alike '[student oneann]\nlesson 1 = 4'
+exits 2
+complains "fits both oneann (101) and oneann (102)"
+printf 'Name,ID\n"Two, Bo",103\n' >own.csv
+alike '' own.csv
+row canvas '"Two, Bo",103,,,,10'
+printf 'identifier,github_username,name\n0042,twobo,\n' >own.csv
+alike '' own.csv --shard 1/1
+alike '' own.csv
+row moodle 'twobo,0042,,,10'
+try "$BANK3" merge --out $out
+complains "no shard has finished"
+
 # ---- Moodle: its three layouts, a name in code page 437, and a team whose number is Ann's
 ./make-zip "Ann One_7_assignsubmission_file/01-scale.cu" $right "Bo Two_8_assignsubmission_file_/1.cu" $wrong \
     $'C\x82 Tr\x8as_9_assignsubmission_file_work.zip' inner.zip "Team A_7_assignsubmission_file/1.cu" $right >moodle.zip
@@ -114,7 +144,7 @@ refused fifo "is not an ordinary file"
 row grades "inner-link,,,,10,10,10,graded"
 holds [ -z "$(find "$work" -name escaped)" ]
 
-rm -r class && mkdir -p class/{nested,three,deep,bomb,many,large,cut}
+rm -r class && mkdir -p class/{nested,three,deep,bomb,many,large,cut,locked}
 cp inner.zip class/three/1.zip
 for level in 2 3 4; do ./make-zip in.zip class/three/$((level - 1)).zip >class/three/$level.zip; done
 mv class/three/4.zip class/nested && rm class/three/[12].zip
@@ -125,6 +155,9 @@ mapfile -t entries < <(seq -f $'%g.md\n/dev/null' 20001)
 { cat $right && head -c 1100000 /dev/zero | tr '\0' ' '; } >large.cu
 ./make-zip 01-scale.cu large.cu >class/large/work.zip
 head -c -30 inner.zip >class/cut/work.zip
+# The first bit of an entry's flags, which follow its version, says that it is encrypted.
+./make-zip 01-scale.cu $right >class/locked/work.zip
+printf '\1' | dd of=class/locked/work.zip bs=1 seek=6 conv=notrunc status=none
 grade class
 refused nested "is an archive inside three others"
 row grades "three,,,,10,10,10,graded"
@@ -133,6 +166,9 @@ refused bomb "unpacks to more than 256 MB"
 refused many "has more than 20000 entries"
 refused large "is over 1 MB"
 refused cut "cannot be read as an archive"
+refused locked "work.zip has a password. Unpack it yourself"
+grade class/locked/work.zip
+complains "has a password. Unpack it yourself, and give the folder."
 
 # In the class's own archive, a link to another student's file stays inside it and is no better.
 ./make-zip all/a/01-scale.cu $right all/b/01-scale.cu "->../a/01-scale.cu" >class.zip

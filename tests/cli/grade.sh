@@ -130,6 +130,48 @@ row grades "whole,,,,10,10,10,graded"
 row grades "flat,,,,10,10,10,graded"
 prints "part, lesson 3: not graded: the exercise's size.cu was not handed in"
 
+# Work that is out of place is found, or listed. It is never a silent zero.
+mkdir -p astray/{bare,in-starter,in-solutions,no-exercises/grader}
+hand_in $right2 astray/other-lesson/02-add-offset.cu
+sed s/scale/Scale/ $right >answers/misspelt.cu
+hand_in answers/misspelt.cu astray/numbered/2.cu
+hand_in answers/header.cu astray/flattened/01-scale.cu
+cp class/header/common/twice.h astray/flattened
+for student in in-starter in-solutions no-exercises; do cp -R "$course"/{lessons,solutions} astray/$student; done
+for student in in-starter in-solutions notebook; do
+    hand_in "$course/lessons/01-scale/starter.cu" astray/$student/exercises/01-scale.cu
+done
+cp $right astray/in-starter/lessons/01-scale/starter.cu
+cp $right astray/in-solutions/solutions/01-scale.cu
+cp $right astray/notebook/colab.ipynb
+grade astray --assignment lab.txt --lessons 1
+for student in numbered flattened in-starter in-solutions notebook; do
+    row grades "$student,,,,not graded,,10,not graded"
+done
+row grades "no-exercises,,,,0,0,10,graded"
+prints 'it includes "../common/twice.h", which was handed in as twice.h'
+prints "bare: the submission is empty"
+prints "other-lesson: nothing that was handed in answers these lessons"
+printf '[student in-starter]\nlesson 1 = lessons/01-scale/starter.cu\n[student bare]\nlesson 1 = 75\n' >>lab.txt
+grade astray --assignment lab.txt --lessons 1
+row grades "in-starter,,,,10,10,10,graded"
+prints "bare is given 75 points for lesson 1, which is out of 10"
+
+# Two answers in one file; a kernel that is called what another lesson's entry point is; a spare
+# copy among a folder's files; and one file that two students gave different names.
+mkdir -p mixed/{joined,namesake,spare,main,other}
+{ cat $right && sed 's/table/other/g; s/mine/own/g' $right2; } >mixed/joined/01-scale.cu
+sed s/mine/offset/g $right >mixed/namesake/work.cu
+cp "$course"/solutions/03-split/* mixed/spare
+cp mixed/spare/main{,_old}.cu
+program split - | tee mixed/main/main.cu >mixed/other/other.cu
+# This shard places every file, and has no checks to make.
+out=placed grade mixed --lessons 1-3 --shard 99/99
+holds cmp mixed/joined/01-scale.cu <(cat placed/answers/02-add-offset/*/*)
+holds [ "$(find placed/answers/01-scale -type f | wc -l)" = 2 ]
+holds [ "$(find placed/answers/03-split -mindepth 1 -type d | wc -l)" = 3 ]
+holds grep -qF "doubt=main_old.cu is not one of the exercise's files" placed/state/shards/99-of-99
+
 # What the CPU cannot run, and what breaks a tool, are neither zeros nor points.
 mkdir -p odd/{unsupported,tool}
 sed 's/{ out/{ asm volatile("pmevent 1;"); out/' $right >odd/unsupported/01-scale.cu

@@ -64,6 +64,22 @@ START_TEST(submissions_find_their_people) {
     assert_has(joined(&roster, FROM_FOLDER, "someone-2", ""), "nobody");
 }
 
+START_TEST(nobody_gets_anothers_grade) {
+    Roster roster = roster_of(BYTES("ID,Name,Login,Team\n"
+                                    "1,\"One, Ann\",oneann,2\n"
+                                    "2,\"One, Ann\",oneann2,1\n"
+                                    "3,\"Two, Bo\",bo,1\n"));
+    assert_has(joined(&roster, FROM_CANVAS, "oneann", "77"), "both line 2 and line 3");
+    assert_has(joined(&roster, FROM_FOLDER, "2", ""), "both line 3 and line 2");
+    RosterIndex index = index_roster(ARENA, &roster);
+    index.folders = split(ARENA, "lab-oneann lab-jim-bo", ' ');
+    const char *why;
+    for (size_t i = 0; i < index.folders.count; i++) {
+        Sender sender = {FROM_FOLDER, index.folders.items[i], "", false};
+        ck_assert_uint_eq(find_people(ARENA, &index, &sender, &why).count, i == 0);
+    }
+}
+
 START_TEST(names_in_downloads) {
     const char *cases[][4] = {
         {"onean_LATE_12_345_03_read_only-1.cu", "onean", "12", "03_read_only-1.cu"},
@@ -131,6 +147,6 @@ START_TEST(the_time_left) {
     assert_has(progress_line(ARENA, &(ProgressBar){1, 2, .advanced = 3725}, 3725), "1:02:05 left");
 }
 
-SUITE(class, rosters_as_spreadsheets_save_them, submissions_find_their_people, names_in_downloads,
-      names_of_lessons, paths_stay_inside, cells_stay_text, stored_text_comes_back_or_is_absent,
-      the_time_left)
+SUITE(class, rosters_as_spreadsheets_save_them, submissions_find_their_people,
+      nobody_gets_anothers_grade, names_in_downloads, names_of_lessons, paths_stay_inside,
+      cells_stay_text, stored_text_comes_back_or_is_absent, the_time_left)
