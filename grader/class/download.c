@@ -20,6 +20,10 @@ typedef struct {
 // NAME[_LATE]_USER_ATTACHMENT_FILE, or ..._USER_text.html for what was typed in.
 static Marker canvas = {.pattern = "(_late)?_([0-9]+)_([0-9]+_|(text|link)\\.html$)"};
 static Marker anonymous = {.pattern = "^(late_)?(anon_[a-z0-9]+)_([0-9]+_|(text|link)\\.html$)"};
+// ann_2026_01_15.zip and ann_15_01_2026_lab.zip have that shape too.
+static Marker date = {
+    .pattern =
+        "^_(20[0-9]{2}_[01]?[0-9]_[0-3]?[0-9]|[0-3]?[0-9]_[0-3]?[0-9]_20[0-9]{2})([^0-9]|$)"};
 // NAME_PARTICIPANT_assignsubmission_PLUGIN, and then "/", "_/" or "_" before the file.
 static Marker moodle = {.pattern = "(_([0-9]+))?_assignsubmission_[a-z]+(_?/|_|$)"};
 
@@ -28,6 +32,12 @@ static bool find(Marker *marker, const char *path, regmatch_t groups[4]) {
     marker->is_compiled = true;
     return regexec(&marker->compiled, path, 4, groups, 0) == 0 &&
            (size_t)groups[0].rm_so < strcspn(path, "/");
+}
+
+static bool is_from_canvas(const char *path, regmatch_t groups[4]) {
+    regmatch_t unused[4];
+    return find(&anonymous, path, groups) ||
+           (find(&canvas, path, groups) && !find(&date, path + groups[2].rm_so - 1, unused));
 }
 
 static const char *group_text(Arena *arena, const char *path, regmatch_t group) {
@@ -51,8 +61,7 @@ static bool identify(Arena *arena, Entry *entry, Sender *sender, bool is_downloa
         *sender = (Sender){FROM_MOODLE, arena_copy(arena, path, (size_t)groups[0].rm_so),
                            group_text(arena, path, groups[2]), false};
         entry->path += groups[0].rm_eo;
-    } else if ((is_loose || is_download) &&
-               (find(&anonymous, path, groups) || find(&canvas, path, groups))) {
+    } else if ((is_loose || is_download) && is_from_canvas(path, groups)) {
         const char *name = arena_copy(arena, path, (size_t)groups[0].rm_so);
         const char *id = group_text(arena, path, groups[2]);
         bool named = *name || !strchr(id, '_');

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/fail.h"
+#include "base/files.h"
 #include "report/page.h"
 
 #include <stdio.h>
@@ -137,6 +138,13 @@ static void set(Arena *arena, Options *options, const Flag *flag, const char *va
     if (same(name, "format")) options->format = format_from(flag, value);
 }
 
+// zsh leaves the tilde in OUT=~/grades alone, and so does every shell in --out=~/grades.
+static const char *with_home(Arena *arena, const char *value) {
+    const char *home = getenv("HOME");
+    return home && starts_with(value, "~/") && !is_folder("~") ? join_path(arena, home, value + 2)
+                                                               : value;
+}
+
 Options parse_options(Arena *arena, const Subcommand *command, int count, char **words) {
     Options options = {.wishes.offline = same(getenv("OFFLINE"), "1")};
     for (int i = 0; i < count; i++) {
@@ -151,6 +159,7 @@ Options parse_options(Arena *arena, const Subcommand *command, int count, char *
             if (flag->value && !value && i + 1 == count)
                 fail("--%s needs a value: %s", flag->name, flag->help);
             if (flag->value && !value) value = words[++i];
+            if (flag->value) value = with_home(arena, value);
             if (!flag->value && value && !same(value, "0") && !same(value, "1"))
                 refuse(flag, value, "1 or 0");
             if (!flag->value && same(value, "0")) continue;

@@ -68,10 +68,20 @@ static bool names_lesson(Arena *arena, const Course *course, const char *piece,
            lesson <= find_lesson(arena, course, ends.items[1]);
 }
 
+// A range may have spaces around its dash, and a word processor makes that an en dash.
+static Strings pieces_of(Arena *arena, const char *list) {
+    Text plain = {.arena = arena};
+    while (*list) {
+        const char *next = skip_spaces(list);
+        size_t dash = *next == '-' ? 1 : starts_with(next, "\u2013") ? strlen("\u2013") : 0;
+        text_add_bytes(&plain, dash ? "-" : *list == ',' ? " " : list, 1);
+        list = dash ? skip_spaces(next + dash) : list + 1;
+    }
+    return split(arena, text_string(&plain), ' ');
+}
+
 LessonList parse_lessons(Arena *arena, const Course *course, const char *list) {
-    char *spaced = format(arena, "%s", list ? list : "");
-    for (char *comma = spaced; (comma = strchr(comma, ','));) *comma = ' ';
-    Strings pieces = split(arena, spaced, ' ');
+    Strings pieces = pieces_of(arena, list ? list : "");
     LessonList chosen = {0};
     EACH (lesson, course->lessons) {
         bool named = !list;

@@ -16,6 +16,11 @@ holds cmp -s lessons/03-read-only/starter.cu "$copy/exercises/03-read-only.cu"
 holds [ -f "$copy/.github/workflows/check.yml" ]
 holds fails grep -rqE '\]\([./]*(solutions|tests)/|\]\(\.\./08-' "$copy"/{README.md,lessons,docs} --include='*.md'
 
+# As a word processor writes a range, and as zsh leaves a tilde.
+HOME=$work try "$BANK3" handout --lessons '1 – 2, 4 -5' --out=~/typed
+exits 0
+holds [ "$(cd "$work/typed/lessons" && printf '%.2s ' [0-9]*)" = "01 02 04 05 " ]
+
 # Every lesson is handed out with nothing to report.
 try "$BANK3" handout --out "$work/all"
 exits 0

@@ -88,6 +88,9 @@ START_TEST(names_in_downloads) {
         {"Ann One_5_assignsubmission_file_1_2_a.cu", "Ann One", "5", "1_2_a.cu"},
         {"Default group_assignsubmission_file/a/b.cu", "Default group", "", "a/b.cu"},
         {"ann_2026_01_work/a_1_2_b.cu", "ann_2026_01_work", "", "a_1_2_b.cu"},
+        {"ann_2026_01_15.zip", "ann_2026_01_15", "", "ann_2026_01_15.zip"},
+        {"ann_15_1_2026_lab.zip", "ann_15_1_2026_lab", "", "ann_15_1_2026_lab.zip"},
+        {"ann_2026_345_03.cu", "ann", "2026", "03.cu"},
         {"ann.one.tar.gz", "ann.one", "", "ann.one.tar.gz"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
