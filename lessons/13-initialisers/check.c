@@ -14,13 +14,15 @@ static void age(Call *call, int n) {
     float *waits = output_floats(call, "waits", n);
     value_int(call, "n", n);
 
-    // One table in bank 3 is enough, and it may serve only one of the two outputs.
+    // One table in bank 3 is enough, and it may serve only one of the two outputs. If its index
+    // is looked up too, the second wrong entry is sometimes the right one again.
     if (call_number(call) == 1)
-        at_least_needed_reads(call, MEMORY_CONSTANT, 0.5,
+        at_least_needed_reads(call, MEMORY_CONSTANT, 0.25,
                               "What the kernel looks up in bank 3 has to be the isotope's "
                               "half-life or its decay rate.");
+    // Well over one output in two. A stray update in place can leave an output right.
     if (call_number(call) == 2)
-        at_least_needed_reads(call, MEMORY_NOT_CONSTANT, 1,
+        at_least_needed_reads(call, MEMORY_NOT_CONSTANT, 0.8,
                               "The kernel has to work out both outputs from the ages.");
 
     for (int i = 0; i < n; i++) {
