@@ -62,9 +62,10 @@ static void counted_map(Call *call, int n) {
         "Each atom that a thread reads has to serve at least four points. Give a thread "
         "several sums, and add to all of them before it reads the next atom. An `if` around the "
         "read stops that sharing, so guard only the stores. And shrink the grid to match.");
-    at_least_reads(call, MEMORY_CONSTANT, FIELDS * n * points / 512,
-                   "The kernel that reads the atoms has to work out the map, with no more than 512 "
-                   "points for each read.");
+    // One warp that only hands the atoms to the host comes to 4,096 points for each read.
+    at_least_reads(call, MEMORY_CONSTANT, FIELDS * n * points / 2048,
+                   "The kernel that reads the atoms has to work out the map, with no more than "
+                   "2,048 points for each read. If it does, share the map among more threads.");
 }
 
 static void large_map(Call *call, int n) {
