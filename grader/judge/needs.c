@@ -39,16 +39,21 @@ static void claim_needless(Trial *trial, const Call *call, Spoilage spoilage) {
         claim(trial, STAGE_SASS, "too-few-reads", busiest ? busiest->place : (Place){0},
               "the results depend on too few %s %s memory", reads, memory_name(needed->memory));
     made->memory = &needed->memory;
+    const char *read = needed->only_lookups ? "lookup" : "read";
     unsigned one_in = spoiled_one_in(needed);
-    explain(trial, made,
-            "The check ran %s again, and gave %s of them another entry of the same array. That "
-            "should make %.0f%% of the outputs wrong, and it made %.0f%% wrong.",
-            call_words(trial, call->number),
-            one_in > 1 ? format(trial->arena, "one in %u", one_in) : "each",
-            100 * expected_share(needed), 100.0 * (double)spoilage.wrong / (double)spoilage.values);
+    if (one_in > 1)
+        explain(trial, made, "Each output has to depend on at least %u such %ss.", one_in, read);
     if (needed->only_lookups)
         explain(trial, made,
                 "A lookup is a read whose index comes from data that the kernel read.");
+    explain(trial, made,
+            "The check ran %s again, and sent %s to the wrong entry. %.0f%% of the outputs went "
+            "wrong, where a right answer has about %.0f%%%s.",
+            call_words(trial, call->number),
+            one_in > 1 ? format(trial->arena, "one %s in %u", read, one_in)
+                       : format(trial->arena, "every such %s", read),
+            100.0 * (double)spoilage.wrong / (double)spoilage.values, 100 * expected_share(needed),
+            needed->each == 1 ? "" : " or more");
     explain(trial, made, "%s", needed->why);
 }
 
