@@ -52,6 +52,7 @@ typedef struct {
     size_t load_count;
     uint64_t constant_bytes; // distinct bytes of constant memory touched by the whole launch
     uint64_t constant_lines; // distinct 64-byte lines
+    uint64_t atomics;        // on global memory, lane by lane
     uint64_t tag;            // of the call that launched the kernel, or the graph it is in
     const CpuTouch *touches;
     size_t touch_count;

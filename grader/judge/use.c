@@ -63,10 +63,10 @@ static bool takes_table_by_value(const Trial *trial, const Call *call, const cha
     return taken >= MIN(given, 2 * sizeof(uint64_t));
 }
 
-static bool holds_table(const Trial *trial, const Call *call, const LoadCount *load) {
+static bool holds_table(const Trial *trial, const Call *call, uint64_t tag, const char *kernel) {
     return needs_bank_three(&trial->evidence->lesson->rules)
-               ? reads_constants_in(cpu_run(trial), load->tag, load->kernel)
-               : takes_table_by_value(trial, call, load->kernel);
+               ? reads_constants_in(cpu_run(trial), tag, kernel)
+               : takes_table_by_value(trial, call, kernel);
 }
 
 // At most how many values the launches that hold the table read in all, in one call.
@@ -84,9 +84,14 @@ static uint64_t values_read_beside_table(const Trial *trial, const Call *call) {
             if (same(load->space, "constant"))
                 values += load->constant_bytes / ELEMENT_SIZE;
             else if ((same(load->space, "global") || same(load->space, "texture")) && !for_show &&
-                     holds_table(trial, call, load))
+                     holds_table(trial, call, load->tag, load->kernel))
                 values += load->warp_reads * MOST_IN_A_WARP_READ;
         }
+        // A kernel may update the data in place by atomics, with no load.
+        EACH (launch, run->footprints)
+            if (launch->tag == event->tag && launch->atomics && !for_show &&
+                holds_table(trial, call, launch->tag, launch->kernel))
+                values += launch->atomics;
     }
     return values;
 }
@@ -119,8 +124,8 @@ static bool judge_go_between(Trial *trial) {
         if (!needs_bank_three(rules)) made->finding.kind = "not-parameter";
         if (ignores_its_data(trial, call))
             explain(trial, made,
-                    "The check ran %s again, and gave every read of the data another entry of its "
-                    "array. The outputs were still right.",
+                    "The check ran %s again, and sent every read of the data to the wrong entry. "
+                    "The outputs were still right, so they do not come from those reads.",
                     call_words(trial, call->number));
         explain(trial, made,
                 "A copy of the table that is made for another kernel, or for the host, is no "

@@ -150,6 +150,7 @@ static void read_counted(Reader *reader, const Fields *line) {
                               .kernel = keep(reader, field_text(line, "kernel")),
                               .bytes = field_number(line, "bytes"),
                               .lines = field_number(line, "lines"),
+                              .atomics = field_number(line, "atomics"),
                               .first_load =
                                   earlier ? record->footprints.items[earlier - 1].end_load : 0,
                               .end_load = record->loads.count};

@@ -96,6 +96,7 @@ typedef struct {
     uint64_t tag;
     const char *kernel;
     uint64_t bytes, lines;       // of constant memory
+    uint64_t atomics;            // on global memory
     size_t first_load, end_load; // its part of the record's loads
     LIST(Touch) touches;
 } LaunchFootprint;

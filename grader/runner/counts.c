@@ -71,6 +71,7 @@ static void record_launch(const CpuLaunchCounts *counts) {
     line_add(&line, "kernel=%s", counts->kernel);
     line_add(&line, "bytes=%" PRIu64, counts->constant_bytes);
     line_add(&line, "lines=%" PRIu64, counts->constant_lines);
+    line_add(&line, "atomics=%" PRIu64, counts->atomics);
     add_touches(&line, counts, true);
     add_touches(&line, counts, false);
     line_write(&line);

@@ -36,7 +36,15 @@ START_TEST(the_chosen_share_is_spoiled) {
                             150);
 }
 
+START_TEST(an_atomic_is_a_read_but_no_lookup) {
+    const char *body = "and.b32 %r0, %t, 3; mov.u64 %d0, g; mad.wide.u32 %d1, %r0, 4, %d0;"
+                       "atom.global.add.u32 %r9, [%d1], 0; st.global.u32 [%mine], %r9;";
+    ck_assert_uint_eq(spoiled(body, (CpuSpoiling){CPU_GLOBAL, false, 1}), OUT_WORDS);
+    ck_assert_uint_eq(spoiled(body, (CpuSpoiling){CPU_GLOBAL, true, 1}), 0);
+}
+
 Suite *cpu_device_spoil_suite(void) {
     return SUITE_OF("device spoil", only_the_chosen_memory_is_spoiled,
-                    a_lookup_takes_its_index_from_data, the_chosen_share_is_spoiled);
+                    a_lookup_takes_its_index_from_data, the_chosen_share_is_spoiled,
+                    an_atomic_is_a_read_but_no_lookup);
 }

@@ -130,6 +130,7 @@ static void move_lane(Access *access, unsigned lane) {
     const Instruction *in = access->in;
     Worker *worker = access->warp->worker;
     uint64_t offset = access->offsets[lane];
+    worker->atomics += in->access == ACCESS_ATOMIC && access->spans[lane].space == PTX_GLOBAL;
     if (exec_spoils(worker, in, access->spans[lane].space))
         offset = exec_other_offset(worker, &access->spans[lane], offset, access_width(in));
     for (size_t i = 0; i < in->element_count; i++, offset += in->element_size) {

@@ -178,6 +178,7 @@ void exec_publish_counts(const Launch *launch, Worker *workers, size_t worker_co
                               .touch_count = touches.count,
                               .constant_copies = copies.items,
                               .constant_copy_count = copies.count};
+    for (size_t i = 0; i < worker_count; i++) counts.atomics += workers[i].atomics;
     measure(&footprint, &counts);
     launch->request->settings->counted(&counts);
 }

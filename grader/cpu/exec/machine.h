@@ -196,7 +196,8 @@ struct Worker {
     uint64_t block;
     unsigned block_index[3];
     uint64_t clock, clock_reads;
-    Random dice; // for spoil.c
+    uint64_t atomics; // on global memory, lane by lane
+    Random dice;      // for spoil.c
 
     Arena arena;
     Frame **spare_frames; // for each function

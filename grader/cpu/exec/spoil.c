@@ -21,7 +21,10 @@ static unsigned memory_of(unsigned space) {
 bool exec_may_spoil(const Worker *worker, const Instruction *in, unsigned space) {
     const CpuSpoiling *spoiling = &worker->launch->request->settings->spoiling;
     unsigned memory = spoiling->memories & memory_of(space);
-    if (!memory || (in->access != NO_ACCESS && !in->counted)) return false;
+    // Exchanges are left alone: a lock or a retry loop that is made of them might never end.
+    bool updates_data =
+        in->access == ACCESS_ATOMIC && in->variant < ATOMIC_EXCH && memory == CPU_GLOBAL;
+    if (!memory || (in->access != NO_ACCESS && !in->counted && !updates_data)) return false;
     return in->looks_up || (!spoiling->only_lookups && memory != CPU_ELSEWHERE);
 }
 
