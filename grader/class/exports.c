@@ -30,17 +30,28 @@ static bool has_canvas_id(const Roster *roster, const Line *line) {
            same(line->person->id, sender_id(line, FROM_CANVAS));
 }
 
-// The school's own number for the student. GitHub Classroom's roster calls it the identifier.
+// GitHub Classroom's identifier is whatever the instructor chose: a number, an address or a name.
+static const char *identifier_of(const Roster *roster, const Line *line, Column kind) {
+    const char *text = detail(roster, line->person, IDENTIFIER_COLUMN);
+    Column found = strchr(text, '@')                             ? EMAIL_COLUMN
+                   : same(text, line->name) && strchr(text, ' ') ? NAME_COLUMN
+                                                                 : ID_COLUMN;
+    return roster->origin == FROM_FOLDER && found == kind ? text : "";
+}
+
+// The school's own number for the student.
 static const char *school_id(const Roster *roster, const Line *line) {
     const char *id = detail(roster, line->person, SIS_ID_COLUMN);
     if (*id || roster->origin != FROM_FOLDER || has_canvas_id(roster, line)) return id;
     return first_of(detail(roster, line->person, ID_COLUMN),
-                    detail(roster, line->person, IDENTIFIER_COLUMN));
+                    identifier_of(roster, line, ID_COLUMN));
 }
 
 // With no roster, the best guess is that a student's folder is named by their login.
 static const char *login_of(const Roster *roster, const Line *line) {
-    if (line->person) return detail(roster, line->person, LOGIN_COLUMN);
+    if (line->person)
+        return first_of(detail(roster, line->person, LOGIN_COLUMN),
+                        identifier_of(roster, line, EMAIL_COLUMN));
     const Sender *sender = sender_of(line, FROM_FOLDER);
     return sender && !roster->path ? line->name : "";
 }
@@ -63,7 +74,7 @@ const char *grades_csv(Arena *arena, const Gradebook *book) {
         Strings cells = {0};
         strings_add(arena, &cells, line->name);
         strings_add(arena, &cells, id);
-        strings_add(arena, &cells, detail(book->roster, line->person, LOGIN_COLUMN));
+        strings_add(arena, &cells, line->person ? login_of(book->roster, line) : "");
         strings_add(arena, &cells, score && score->student->sender.late ? "late" : "");
         for (size_t i = 0; i < tasks->count; i++)
             strings_add(arena, &cells,
@@ -243,7 +254,8 @@ const char *moodle_csv(Arena *arena, Gradebook *book) {
     EACH (line, book->lines)
         if (is_exported(book, line))
             PUT_ROW(&text, line->name, school_id(roster, line), login_of(roster, line),
-                    detail(roster, line->person, EMAIL_COLUMN),
+                    first_of(detail(roster, line->person, EMAIL_COLUMN),
+                             identifier_of(roster, line, EMAIL_COLUMN)),
                     points_text(arena, line->score->total));
     return text_string(&text);
 }

@@ -8,9 +8,17 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // The first character of a key says what it is.
-enum { BY_ID = 'i', BY_HANDLE = 'h', BY_NUMBER = '0', BY_PERSON = 'p', BY_TEAM = 't' };
+enum {
+    BY_ID = 'i',
+    BY_HANDLE = 'h',
+    BY_GITHUB = 'g',
+    BY_NUMBER = '0',
+    BY_PERSON = 'p',
+    BY_TEAM = 't'
+};
 
 static const char *key_of(Arena *arena, char kind, const char *text) {
     uint64_t unused;
@@ -33,6 +41,7 @@ static void add_keys(Arena *arena, RosterIndex *index, const Person *person) {
     const Roster *roster = index->roster;
     add_key(arena, index, person, BY_ID, person->id);
     add_key(arena, index, person, BY_TEAM, detail(roster, person, GROUP_COLUMN));
+    add_key(arena, index, person, BY_GITHUB, detail(roster, person, GITHUB_COLUMN));
     for (Column column = ID_COLUMN; column <= IDENTIFIER_COLUMN; column++) {
         const char *handle = detail(roster, person, column);
         add_key(arena, index, person, BY_HANDLE, handle);
@@ -84,27 +93,49 @@ static People look_up(Arena *arena, const RosterIndex *index, char kind, const c
     return people;
 }
 
+// How the person's row spells that team, or NULL. A translated worksheet's column of groups is
+// known only by what is in it.
+static const char *team_in_row(const Roster *roster, const Person *person, const char *letters) {
+    if (roster->columns[GROUP_COLUMN] != NO_COLUMN) return detail(roster, person, GROUP_COLUMN);
+    for (size_t i = 2; *letters && i < roster->columns[GRADE_COLUMN]; i++) {
+        Arena brief = {0};
+        bool fits = same(folded(&brief, cell_of(&person->row, i)), letters);
+        arena_free(&brief);
+        if (fits) return cell_of(&person->row, i);
+    }
+    return NULL;
+}
+
+// A file's name may have lost the team's punctuation, but "Group 1.1" is not "Group 11".
+static People find_team(Arena *arena, const RosterIndex *index, const char *name) {
+    const Roster *roster = index->roster;
+    const char *letters = folded(arena, name), *first = NULL;
+    People alike = look_up(arena, index, BY_TEAM, name), exact = {0};
+    if (roster->origin == FROM_MOODLE && roster->columns[GROUP_COLUMN] == NO_COLUMN)
+        EACH (person, roster->people)
+            if (team_in_row(roster, person, letters)) *PUSH(arena, alike) = person;
+    bool is_one_team = true;
+    EACH (member, alike) {
+        const char *team = team_in_row(roster, *member, letters);
+        if (!first) first = team;
+        is_one_team = is_one_team && strcasecmp(team, first) == 0;
+        if (strcasecmp(team, name) == 0) *PUSH(arena, exact) = *member;
+    }
+    return is_one_team ? alike : exact;
+}
+
 // Some sites put the login before the name, and blind marking leaves only the word "Participant".
 static bool names_agree(Arena *arena, const RosterIndex *index, const Person *person,
                         const char *name) {
     People named = look_up(arena, index, BY_PERSON, name);
     EACH (other, named)
         if (*other == person) return true;
+    // A team may have a person's number, and their name in its own.
+    if (find_team(arena, index, name).count) return false;
     const char *letters = folded(arena, name);
     const char *identifier = folded(arena, detail(index->roster, person, IDENTIFIER_COLUMN));
     return strstr(letters, folded(arena, person->name)) ||
            same(identifier, format(arena, "%s%s", letters, person->id));
-}
-
-// A translated worksheet's column of groups is known only by what is in it.
-static People find_team(Arena *arena, const RosterIndex *index, const char *name) {
-    const Roster *roster = index->roster;
-    People people = look_up(arena, index, BY_TEAM, name);
-    if (roster->origin != FROM_MOODLE || roster->columns[GROUP_COLUMN] != NO_COLUMN) return people;
-    EACH (person, roster->people)
-        for (size_t i = 2; i < roster->columns[GRADE_COLUMN]; i++)
-            if (same(cell_of(&person->row, i), name)) *PUSH(arena, people) = person;
-    return people;
 }
 
 // An assignment's name begins more than one checkout. In "lab-mary-ann", "lab-mary-" is not one.
@@ -139,7 +170,8 @@ People find_people(Arena *arena, const RosterIndex *index, const Sender *sender,
     for (const char *rest = name;
          sender->origin == FROM_FOLDER && !people.count && (rest = after(rest, "-"));) {
         if (!is_assignment_name(index, name, (size_t)(rest - name))) break;
-        people = look_up(arena, index, BY_HANDLE, rest);
+        people = look_up(arena, index, BY_GITHUB, rest);
+        if (!people.count) people = look_up(arena, index, BY_HANDLE, rest);
         if (!rest[strspn(rest, "0123456789")] && strlen(rest) < 4)
             people.count = 0; // a second copy
     }

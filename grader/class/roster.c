@@ -160,6 +160,11 @@ static void describe_person(Arena *arena, const Roster *roster, Person *person) 
         name = format(arena, "%s%s%s", last, *first ? ", " : "", first);
     else if (*first && *name && !strstr(name, first))
         name = format(arena, "%s, %s", name, first);
+    // In GitHub Classroom's roster, the name is a profile's, and the identifier the instructor's.
+    const char *identifier = detail(roster, person, IDENTIFIER_COLUMN);
+    if (roster->columns[GITHUB_COLUMN] != NO_COLUMN && strchr(identifier, ' ') &&
+        !strpbrk(identifier, "0123456789@"))
+        name = identifier;
     for (Column column = FIRST_NAME_COLUMN; !*name && column <= IDENTIFIER_COLUMN; column++)
         name = detail(roster, person, column);
     person->name = one_line(arena, name);

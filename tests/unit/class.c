@@ -80,6 +80,31 @@ START_TEST(nobody_gets_anothers_grade) {
     }
 }
 
+START_TEST(teams_with_names_alike) {
+    const char *headings[] = {"Identifier,Full name,Group,Grade,Maximum Grade,Open",
+                              "ID,Name,Gruppe,Bewertung,Bestwertung,Offen"};
+    for (size_t i = 0; i < COUNT_OF(headings); i++) {
+        Roster roster = roster_of(bytes_of(format(ARENA,
+                                                  "%s\nP 1,Ann One,Group 1.1,,10,Yes\n"
+                                                  "P 2,Al Li,Group 11,,10,Yes\n"
+                                                  "P 3,Cy Three,The_Alliance,,10,Yes\n",
+                                                  headings[i])));
+        ck_assert_str_eq(joined(&roster, FROM_MOODLE, "Group 1.1", "8"), "Ann One");
+        ck_assert_str_eq(joined(&roster, FROM_MOODLE, "Group 11", "9"), "Al Li");
+        assert_has(joined(&roster, FROM_MOODLE, "Group 1 1", "9"), "nobody");
+        // The team has Al Li's number, and his name is in its own.
+        ck_assert_str_eq(joined(&roster, FROM_MOODLE, "The Alliance", "2"), "Cy Three");
+        ck_assert_str_eq(joined(&roster, FROM_MOODLE, "Group 11-Al Li", "2"), "Al Li");
+    }
+}
+
+START_TEST(checkouts_go_by_github_login) {
+    Roster roster = roster_of(BYTES("identifier,github_username,name\n"
+                                    "\"One, Ann\",bo,annie\n"
+                                    "bo@example.org,two,\n"));
+    ck_assert_str_eq(joined(&roster, FROM_FOLDER, "lab-bo", ""), "One, Ann");
+}
+
 START_TEST(names_in_downloads) {
     const char *cases[][4] = {
         {"onean_LATE_12_345_03_read_only-1.cu", "onean", "12", "03_read_only-1.cu"},
@@ -151,5 +176,6 @@ START_TEST(the_time_left) {
 }
 
 SUITE(class, rosters_as_spreadsheets_save_them, submissions_find_their_people,
-      nobody_gets_anothers_grade, names_in_downloads, names_of_lessons, paths_stay_inside,
-      cells_stay_text, stored_text_comes_back_or_is_absent, the_time_left)
+      nobody_gets_anothers_grade, teams_with_names_alike, checkouts_go_by_github_login,
+      names_in_downloads, names_of_lessons, paths_stay_inside, cells_stay_text,
+      stored_text_comes_back_or_is_absent, the_time_left)
