@@ -55,8 +55,9 @@ run_autograder
 exits 0
 results_have '.score == 0 and (.tests | length) == 3'
 
-cp solutions/01-gain.cu "$AUTOGRADER/submission/My Answer.cu"
-cp tests/answers/02/wrong-uploaded-once.cu "$AUTOGRADER/submission/02-offset.cu"
+# These names have the shape of two students' in a download from Canvas.
+cp solutions/01-gain.cu "$AUTOGRADER/submission/My Answer_1_1_a.cu"
+cp tests/answers/02/wrong-uploaded-once.cu "$AUTOGRADER/submission/hw_1_2_b.cu"
 cp -R solutions/03-pair "$AUTOGRADER/submission"
 run_autograder
 exits 0
