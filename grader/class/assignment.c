@@ -116,7 +116,13 @@ static void add_ruling(Reader *r, const Statement *s) {
     if (!lesson) refuse(r, s->line, "under [student], write `lesson 3 = FILE` or `lesson 3 = 7.5`");
     Ruling *ruling = PUSH(r->arena, r->assignment.rulings);
     *ruling = (Ruling){.student = s->student, .lesson = find_lesson(r->arena, r->course, lesson)};
-    if (!parse_points(s->value, &ruling->points)) ruling->file = s->value;
+    ruling->line = s->line;
+    if (parse_points(s->value, &ruling->points)) return;
+    if (!s->value[strspn(s->value, "0123456789.,%/+- ")] && !ends_with(s->value, "/"))
+        refuse(r, s->line,
+               "points cannot be '%.40s'. Give a number with at most two decimals, such as 7.5.",
+               s->value);
+    ruling->file = s->value;
 }
 
 static void follow(Reader *r, const Statement *s, bool must_be_listed) {

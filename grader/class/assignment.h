@@ -19,6 +19,7 @@ typedef struct {
     const char *student, *file;
     const LessonFiles *lesson;
     int64_t points;
+    int line;
     const char *used_for; // the submission, once it is found
 } Ruling;
 

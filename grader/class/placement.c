@@ -210,6 +210,10 @@ void place_files(Arena *brief, Syllabus *syllabus, Class *class, Student *studen
         Candidates candidates = find_candidates(&p, i);
         if (answer->state == ANSWER_MISSING && candidates.count)
             settle(&p, &tasks->items[i], &candidates, answer);
+        // Giving points for a lesson must not make it one that nobody worked on.
+        EACH (candidate, candidates)
+            if (answer->state == ANSWER_RULED && !answer->file && candidate->strength > UNTOUCHED)
+                answer->file = keep(&p, candidate->name);
         has_answers = has_answers || candidates.count;
         lacks_answers = lacks_answers || answer->state == ANSWER_MISSING;
         arena_free(&bundles);

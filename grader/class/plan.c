@@ -75,6 +75,19 @@ static void drop_untried_tasks(Arena *arena, Class *class) {
     tell("grading the lessons that somebody worked on, as with LESSONS=%s", text_string(&numbers));
 }
 
+static void note_unused_rulings(Arena *arena, Class *class) {
+    EACH (ruling, class->assignment.rulings) {
+        const Task *task = find_task(&class->assignment.tasks, ruling->lesson);
+        if (task && ruling->used_for) continue;
+        const char *why =
+            task ? "no submission has that name or ID. Spell it as the review list does"
+                 : format(arena, "its lesson %d is not being graded", ruling->lesson->number);
+        strings_add_once(arena, &class->notes,
+                         format(arena, "the assignment has [student %s], but %s",
+                                one_line(arena, ruling->student), why));
+    }
+}
+
 static int by_key(const void *a, const void *b) {
     return strcmp(((const Check *)a)->key, ((const Check *)b)->key);
 }
@@ -147,14 +160,8 @@ Class plan_class(Arena *arena, const Course *course, const Toolbox *toolbox, Ass
     remove_tree(unpacked);
     arena_free(&listing);
 
-    EACH (ruling, assignment.rulings)
-        if (!ruling->used_for && find_task(&assignment.tasks, ruling->lesson))
-            strings_add(
-                arena, &class.notes,
-                format(arena,
-                       "the assignment has [student %s], but no submission has that name or ID",
-                       one_line(arena, ruling->student)));
     if (!assignment.names_lessons) drop_untried_tasks(arena, &class);
+    note_unused_rulings(arena, &class);
     give_keys(arena, &syllabus, &class);
     list_checks(arena, &class);
     return class;

@@ -36,6 +36,15 @@ static void use_once(Arena *arena, Ruling *ruling, const Sender *sender) {
     ruling->used_for = label;
 }
 
+// One may be under the student's name, and another under their number.
+static void refuse_second_ruling(const Class *class, const Ruling *ruling, const Sender *sender) {
+    for (const Ruling *earlier = class->assignment.rulings.items; earlier < ruling; earlier++)
+        if (earlier->lesson == ruling->lesson && is_about(earlier, sender))
+            fail(
+                "lines %d and %d of the assignment both settle lesson %d for %s. Keep one of them.",
+                earlier->line, ruling->line, ruling->lesson->number, ruling->used_for);
+}
+
 static Answer choose_file(Arena *arena, const Ruling *ruling, size_t task,
                           const HandedFiles *files) {
     bool found = false;
@@ -48,8 +57,11 @@ static Answer choose_file(Arena *arena, const Ruling *ruling, size_t task,
     }
     if (found) return (Answer){0};
     return (Answer){.state = ANSWER_UNCLEAR,
-                    .doubt = format(arena, "the assignment names %.500s, which was not handed in",
-                                    one_line(arena, ruling->file))};
+                    .doubt =
+                        format(arena,
+                               "the assignment names %.500s, which was not handed in. Give the "
+                               "path inside the submission, without what a platform puts before it",
+                               one_line(arena, ruling->file))};
 }
 
 void follow_rulings(Arena *lasting, Class *class, Student *student, const HandedFiles *files) {
@@ -58,6 +70,7 @@ void follow_rulings(Arena *lasting, Class *class, Student *student, const Handed
         const Task *task = find_task(tasks, ruling->lesson);
         if (!task || !is_about(ruling, &student->sender)) continue;
         use_once(lasting, ruling, &student->sender);
+        refuse_second_ruling(class, ruling, &student->sender);
         size_t index = (size_t)(task - tasks->items);
         student->answers[index] = ruling->file
                                       ? choose_file(lasting, ruling, index, files)

@@ -78,6 +78,19 @@ alike '' own.csv
 row moodle 'twobo,0042,,,10'
 try "$BANK3" merge --out $out
 complains "no shard has finished"
+sed -i s/0042/bo@example.org/ own.csv
+alike '' own.csv
+row moodle 'twobo,,bo@example.org,bo@example.org,10'
+alike '[student twobo]\nlesson 1 = 4\n[student 103]\nlesson 1 = 5'
+complains "lines 3 and 5 of the assignment both settle lesson 1 for twobo (103)"
+alike '[student twobo]\nlesson 1 = 50%'
+complains "alike.txt:3: points cannot be '50%'"
+alike '[student twobo]\nlesson 2 = 4'
+prints "its lesson 2 is not being graded"
+hand_in $right2 alike/twobo_103_9004_2.cu
+printf '[student twobo]\nlesson 2 = 4\nlesson 3 = 1\n' >alike.txt
+grade alike --assignment alike.txt
+row grades "twobo,103,,,10,4,14,20,graded"
 
 # ---- Moodle: its three layouts, a name in code page 437, and a team whose number is Ann's
 ./make-zip "Ann One_7_assignsubmission_file/01-scale.cu" $right "Bo Two_8_assignsubmission_file_/1.cu" $wrong \
