@@ -23,9 +23,10 @@ static void simulate(Call *call, int n) {
         at_most_solo_reads(call, MEMORY_GLOBAL, HISTORY / 2.0,
                            "One thread makes the copy while the others wait. Give each thread of "
                            "the block a different part of it.");
-        at_most_reads(call, MEMORY_GLOBAL, 20.0 * n,
-                      "A block needs each day of the history once. Give each of its threads a "
-                      "different part of the copy.");
+        at_most_reads(
+            call, MEMORY_GLOBAL, 20.0 * n,
+            "A block needs each day of the history once. Give each of its threads a "
+            "different part of the copy, and give it at least 64 futures to use that copy for.");
     }
 
     for (int i = 0; i < n; i++) {
