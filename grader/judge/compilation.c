@@ -21,6 +21,12 @@ static const struct {
     {"is undefined in device code", "host-table-on-device",
      "That variable is in host memory, even if it is const or constexpr. A kernel can index one "
      "that is declared __constant__ or __device__."},
+    {"linkage specification is not allowed", "compile-error",
+     "To the compiler, this line is still inside a function. Look above it for a missing }."},
+    {"to match this \"{\"", "compile-error",
+     "Count the braces from here on. The one that is missing may belong to an inner block."},
+    {"relocation truncated", "compile-error",
+     "The program's global and static arrays come to more than 2 GB. Allocate large ones."},
     {"texture is not a template", "texture-reference",
      "Texture references were removed in CUDA 12. Use a cudaTextureObject_t."},
 };
@@ -57,10 +63,34 @@ static Place place_of_quoted_name(Trial *trial, const Diagnostic *error) {
                        : declaration_of(trial, "__device__", label_of(trial, quoted)).place;
 }
 
+// ptxas gives a line of the PTX. The statement is the one with the word that it quotes, or the
+// first.
+static Place place_of_assembly(Trial *trial, const Diagnostic *error) {
+    const Tokens *tokens = tokens_of(trial, trial->evidence->sources.items[0].path);
+    const char *quoted = between(trial->arena, error->message, "'", "'");
+    Place first = {0};
+    EACH (token, *tokens) {
+        Place here = {tokens->file, token->line};
+        if (!first.file && (token_is(token, "asm") || token_is(token, "__asm__"))) first = here;
+        if (first.file && quoted && *token->start == '"' &&
+            memmem(token->start, (size_t)token->length, quoted, strlen(quoted)))
+            return here;
+    }
+    return first;
+}
+
+static Place place_of_error(Trial *trial, const Diagnostic *error) {
+    if (error->place.file) return error->place;
+    if (error->in_assembly) return place_of_assembly(trial, error);
+    if (!error->at_end_of) return place_of_quoted_name(trial, error);
+    const Tokens *tokens = tokens_of(trial, error->at_end_of);
+    return (Place){error->at_end_of, tokens->count ? tokens->items[tokens->count - 1].line : 1};
+}
+
 static void judge_error(Trial *trial, const Diagnostic *error) {
     if (judge_assignment(trial, error) || judge_rejected_constant(trial, error)) return;
-    Place place = error->place.file ? error->place : place_of_quoted_name(trial, error);
-    Claim *made = claim(trial, STAGE_COMPILE, "compile-error", place, "%s", error->message);
+    Claim *made = claim(trial, STAGE_COMPILE, "compile-error", place_of_error(trial, error), "%s",
+                        error->message);
     if (strcasestr(error->message, "multiple definition"))
         explain(trial, made,
                 "Each .cu file is compiled by itself, so do not #include one. A header should "

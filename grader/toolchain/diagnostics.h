@@ -6,7 +6,8 @@
 typedef struct {
     bool is_error;
     Place place;
-    bool in_appendix;
+    const char *at_end_of; // a file of the user's, for an error that has no place but its end
+    bool in_appendix, in_assembly;
     int number; // nvcc's own, as in "warning #20092-D", or 0
     const char *message;
     const char *focus; // the word that it points at, or NULL

@@ -56,3 +56,17 @@ while read -r kind; do
     holds grep -qx "#* $kind" docs/findings.md
 done < <(cat grader/judge/*.c | tr -d ' \n' |
     grep -oE '(STAGE_[A-Z]+,|\.kind=|guess\(trial,)"[a-z-]+"' | cut -d '"' -f 2 | sort -u)
+
+# A file that stops short is the student's mistake, and not the compiler's.
+edit "\$d"
+check
+exits 1
+finds compile-error 'extern "C"'
+edit "\$a struct Unfinished {}"
+check
+exits 1
+finds compile-error Unfinished
+edit -e '/__global__/a asm("membar.gl;");\nasm("bogus;");'
+check
+exits 1
+finds compile-error bogus

@@ -63,6 +63,25 @@ END_TEST
     "#$ " cicc "\n#$ ptxas a.ptx\n#$ fatbinary --cmdline=\" -x \"\n#$ rm a.fatbin\n"               \
     "#$ gcc -c a.cpp\n#$ g++ -shared a.o\n"
 
+START_TEST(errors_with_no_line_of_their_own_are_read) {
+    Diagnostics found = read_diagnostics(
+        ARENA,
+        "At end of source: error: expected a \"}\"\n"
+        "answer.cu(25): note #3196-D: to match this \"{\"\n"
+        "At end of source: error: expected a \";\"\n\n"
+        "2 errors detected in the compilation of \"answer.cu\".\n"
+        "ptxas answer.ptx, line 31; error   : Not a name of any known instruction: 'bogus'\n"
+        "answer.o:(.text+0x277): relocation truncated to fit: R_X86_64_PC32 against `.bss'\n",
+        NAMES);
+    ck_assert_uint_eq(found.count, 4);
+    EACH (each, found) ck_assert(each->is_error);
+    ck_assert_int_eq(found.items[0].place.line, 25);
+    ck_assert_str_eq(found.items[1].at_end_of, "answer.cu");
+    assert_has(found.items[2].message, "'bogus'");
+    ck_assert(found.items[2].in_assembly);
+}
+END_TEST
+
 START_TEST(nvccs_steps_are_sorted_into_halves) {
     Replay replay;
     ck_assert(parse_replay(
@@ -101,5 +120,5 @@ START_TEST(a_mismatch_is_explained) {
 END_TEST
 
 SUITE(toolchain, sources_are_read_as_people_save_them, each_tools_diagnostics_are_read,
-      nvccs_steps_are_sorted_into_halves, unfamiliar_steps_are_left_to_nvcc,
-      a_mismatch_is_explained)
+      errors_with_no_line_of_their_own_are_read, nvccs_steps_are_sorted_into_halves,
+      unfamiliar_steps_are_left_to_nvcc, a_mismatch_is_explained)
