@@ -19,9 +19,10 @@ $(BUILD)/bank3-runner: $(RUNNER_OBJECTS)
 $(BUILD)/bank3 $(BUILD)/bank3-runner:
 	@$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic -pthread -o $@.new $^ -lm -ldl && mv $@.new $@
 
-# An object appears whole or not at all, even if make is killed.
-COMPILE = mkdir -p $(@D) && $(CC) $(BASE_FLAGS) $(CFLAGS) $1 -MMD -MP -MT $@ -MF $(@:.o=.d) \
-          -c -o $@.new $< && mv $@.new $@
+# An object appears whole or not at all, even if make is killed. Its list of headers holds however
+# BUILD is spelled the next time.
+COMPILE = mkdir -p $(@D) && $(CC) $(BASE_FLAGS) $(CFLAGS) $1 -MMD -MP -MF $(@:.o=.d) \
+          -MT $@ -MT '$$(BUILD)/$(@:$(BUILD)/%=%)' -c -o $@.new $< && mv $@.new $@
 
 $(BUILD)/objects/%.o: %.c grader/build.mk
 	@$(call COMPILE)

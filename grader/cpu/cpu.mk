@@ -11,7 +11,6 @@ $(BUILD)/libbank3cpu.so: $(CPU_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-Bsymbolic -Wl,-z,defs -o $@ $^ -lm -ldl
 
 $(BUILD)/pic/%.o: %.c grader/cpu/cpu.mk
-	@mkdir -p $(@D)
-	@$(CC) $(BASE_FLAGS) $(CFLAGS) $(CPU_FLAGS) -MMD -MP -c -o $@ $<
+	@$(call COMPILE,$(CPU_FLAGS))
 
 -include $(CPU_OBJECTS:.o=.d)
