@@ -79,8 +79,16 @@ static void judge_write_by_address(Trial *trial, const Event *launch, const Func
     if (!trial->evidence->lesson) made->finding.severity = SEVERITY_WARNING;
 }
 
+// Its variable then keeps what was on the stack, which often looks like a host address.
+static bool fails_to_set(const Event *event) {
+    return event->result && event->name &&
+           (starts_with(event->name, "cudaMalloc") || same(event->name, "cudaCreateTextureObject"));
+}
+
 void judge_arguments(Trial *trial) {
+    bool has_unset = false;
     EACH (event, trial->evidence->run.events) {
+        has_unset = has_unset || fails_to_set(event);
         const Function *kernel =
             event->kernel ? find_function(&trial->evidence->code, event->kernel) : NULL;
         if (!kernel) continue;
@@ -92,7 +100,8 @@ void judge_arguments(Trial *trial) {
                 judge_write_by_address(trial, event, kernel, argument);
             else if (in == IN_SHADOW || in == IN_SYMBOL)
                 judge_symbol_argument(trial, event, argument, parameter->is_used);
-            else if ((in == IN_ARGUMENT || (in == IN_HOST && parameter->is_address)) &&
+            else if ((in == IN_ARGUMENT ||
+                      (in == IN_HOST && parameter->is_address && !has_unset)) &&
                      parameter->is_used)
                 judge_host_argument(trial, event, argument);
         }

@@ -76,6 +76,28 @@ START_TEST(a_machine_that_reads_host_memory_still_fails_a_symbol_argument) {
 }
 END_TEST
 
+static bool blames_host_pointer_after(const char *line) {
+    Evidence evidence = compiled_evidence();
+    *PUSH(ARENA, evidence.code.functions.items[0].parameters) =
+        (Parameter){.size = 8, .is_address = true, .is_used = true};
+    const char *record = record_of(format(ARENA,
+                                          "%sapi\toperation=launch\tkernel=work\tpointer0=host\n"
+                                          "api\toperation=wait-device\tresult=700\n",
+                                          line));
+    Judgement judgement = judge_run_of(evidence, record, outputs_for(TABLES_FRESH, TABLES_FRESH));
+    EACH (finding, judgement.findings)
+        if (same(finding->kind, "host-pointer-on-device")) return true;
+    return false;
+}
+
+START_TEST(what_a_failed_call_left_unset_is_not_taken_for_a_host_pointer) {
+    ck_assert(blames_host_pointer_after(""));
+    ck_assert(!blames_host_pointer_after(
+        "api\tname=cudaCreateTextureObject\toperation=other\tresult=1\n"));
+    ck_assert(!blames_host_pointer_after("api\tname=cudaMalloc\toperation=other\tresult=2\n"));
+}
+END_TEST
+
 START_TEST(an_upload_that_cuda_lets_overrun_fails) {
     ck_assert_str_eq(outcome_with_right_results(UPLOAD("default", "bytes=8\toffset=4")
                                                     LAUNCH("work", "default")),
@@ -199,7 +221,8 @@ START_TEST(a_students_text_stays_text_in_reports) {
 }
 END_TEST
 
-SUITE(judge, right_results_from_bank_3_pass, only_launched_kernels_count, a_read_is_not_yet_a_use,
+SUITE(judge, what_a_failed_call_left_unset_is_not_taken_for_a_host_pointer,
+      right_results_from_bank_3_pass, only_launched_kernels_count, a_read_is_not_yet_a_use,
       what_did_not_run_is_never_a_pass, an_established_failure_outranks_incomplete,
       the_root_cause_holds_back_what_follows,
       a_machine_that_reads_host_memory_still_fails_a_symbol_argument,
