@@ -26,8 +26,7 @@ typedef struct {
     size_t output_kept;   // 0 means 4 MB
     int stop_signal;      // sent first when it has to stop, with a moment to act on it
     bool waits;           // gets a pipe as descriptor 3, which process_release closes
-    const char
-        *turn; // or NULL. It starts once it can lock this file, which it gets as descriptor 4
+    const char *turn;     // a file that it first has to lock, and gets as descriptor 4; or NULL
     enum { OUTPUT_KEPT, OUTPUT_TO_STDERR, OUTPUT_SHARED } output; // shared: our terminal too
     const Confinement *confinement; // or NULL. With it, its environment is not ours
 } Command;

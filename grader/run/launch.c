@@ -193,6 +193,7 @@ void runner_race(Arena *arena, Runner *runner, const Build *builds, size_t count
 }
 
 void runner_follow(Arena *arena, Runner *runner, const Plan *plan) {
+    const Lesson *lesson = plan->script ? plan->script->lesson : NULL;
     FILE *file = open_plan(arena, runner);
     EACH (part, plan->build->parts) {
         if (!same(part->name, "ptx")) continue;
@@ -203,28 +204,29 @@ void runner_follow(Arena *arena, Runner *runner, const Plan *plan) {
         write_file_or_fail(ptx, part->bytes);
         fprintf(file, "ptx\tpath=%s\n", ptx);
     }
-    fprintf(file, "start\tseconds=%u\talarm=%d\n", plan->seconds, plan->lesson != NULL);
-    if (!plan->lesson)
+    fprintf(file, "start\tseconds=%u\talarm=%d\n", plan->seconds, lesson != NULL);
+    if (!lesson)
         fprintf(file, "main\tprogram=%s\n",
                 copy_program(arena, runner, plan->build, PASS_ORDINARY));
 
-    for (Pass pass = 0; plan->lesson && pass < PASS_COUNT; pass++) {
+    for (Pass pass = 0; lesson && pass < PASS_COUNT; pass++) {
         bool is_ours =
             pass == PASS_SPOILED ? runner->on_cpu : pass == PASS_ORDINARY || !plan->ordinary_only;
-        if (!is_ours || !lesson_has_pass(plan->lesson, pass)) continue;
+        if (!is_ours || !lesson_has_pass(lesson, pass)) continue;
         Arena brief = {0};
-        const Script *script = write_script(&brief, plan->lesson, plan->seed, tables_of_pass(pass));
+        const Script *script = plan->script;
+        if (tables_of_pass(pass) != script->tables)
+            script = write_script(&brief, lesson, script->seed, tables_of_pass(pass));
         if (calls_in_pass(script, pass))
             fprintf(file, "pass\tnumber=%d\tconstants=%d\targuments=%d\tprogram=%s\n", pass,
-                    is_on_constants(&plan->lesson->rules, pass),
-                    plan->lesson->rules.parameter_table,
+                    is_on_constants(&lesson->rules, pass), lesson->rules.parameter_table,
                     copy_program(arena, runner, plan->build, pass));
         write_calls(file, "call", script, pass);
         arena_free(&brief);
     }
     close_plan(runner, file);
     // The runner times each call itself. This is for a program that disarms that.
-    double patience = plan->lesson ? 8 : runner->process->command.output == OUTPUT_SHARED ? 0 : 2;
+    double patience = lesson ? 8 : runner->process->command.output == OUTPUT_SHARED ? 0 : 2;
     process_release(runner->process, patience * plan->seconds);
 }
 

@@ -24,10 +24,8 @@ typedef struct {
 
 typedef struct {
     const Build *build;
-
     unsigned seconds;     // for each call; 0 means no limit
-    const Lesson *lesson; // NULL to run the program's own main
-    uint64_t seed;
+    const Script *script; // the ordinary pass's; NULL to run the program's own main
     bool ordinary_only;
 } Plan;
 

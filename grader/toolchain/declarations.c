@@ -14,15 +14,10 @@ typedef struct {
     bool is_template, is_using, is_operator, has_class_key, has_bases;
 } Head;
 
-static bool is_letter(char c) {
-    return (unsigned char)((c | 32) - 'a') < 26 || (unsigned char)(c - '0') < 10 || c == '_' ||
-           c == '$' || (c & 0x80);
-}
-
 Token next_word(const char **at, const char *end) {
     const char *start = *at;
-    while (start < end && !is_letter(*start)) start++;
-    for (*at = start; *at < end && is_letter(**at);) ++*at;
+    while (start < end && !is_word_character(*start)) start++;
+    for (*at = start; *at < end && is_word_character(**at);) ++*at;
     return (Token){start, (size_t)(*at - start)};
 }
 
@@ -56,7 +51,7 @@ static void advance(Reader *r) {
     skip_blanks(r);
     r->previous = r->token;
     const char *start = r->at;
-    if (start < r->end && is_letter(*start)) {
+    if (start < r->end && is_word_character(*start)) {
         next_word(&r->at, r->end);
     } else if (start < r->end && (*r->at++ == '"' || *start == '\'')) {
         while (r->at < r->end && *r->at != *start) r->at += *r->at == '\\' ? 2 : 1;
@@ -143,7 +138,7 @@ static Token read_declaration(Reader *r) {
     Head head = {0};
     for (; r->token.length && !is(r->token, ";"); advance(r)) {
         bool is_named = head.function.length || head.class.length || head.variable.length;
-        if (is_letter(*r->token.start)) {
+        if (is_word_character(*r->token.start)) {
             read_word(r, &head);
         } else if (is(r->token, "(")) {
             head.has_bases ? skip_brackets(r) : read_parentheses(r, &head);
