@@ -92,9 +92,11 @@ typedef struct {
     int context;
 } DeviceRegion;
 
-// New memory and textures belong to this context from now on, and kernels reach no other's device
+// New memory and textures belong to this context from now on, and kernels reach no other device's
 // memory. Gives the one before, which is 0 at first.
 int device_choose_context(int context);
+// A context's number is its device's, plus a multiple of MOST_DEVICES.
+int device_of(int context);
 
 // Zeroed PLAIN, PINNED or MANAGED memory, aligned to 512 bytes. Gives 0 when there is no room.
 uint64_t device_allocate(DeviceMemoryKind kind, size_t size);

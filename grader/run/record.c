@@ -20,6 +20,7 @@ typedef struct {
     Frames frames;
     FileNames names;
     Strings texts;
+    LIST(Event) stream_creations;
     LaunchCounts launch; // its lists come before its own line
     size_t launch_bytes; // that all launches have taken
     bool was_signalled;  // by another process
@@ -124,6 +125,12 @@ static void read_event(Reader *reader, Arena *brief, const Fields *line) {
                      .behind = read_address(reader, brief, field(line, "behind")),
                      .string = keep(reader, field(line, "string"))};
     event->module = field_number(line, "module");
+    // A kernel reads the constants of its stream's context, which need not be the current one.
+    if (event->kernel && !event->result && !field(line, "copy"))
+        EACH (creation, reader->stream_creations)
+            if (same(creation->stream, event->stream)) event->copy = creation->context;
+    if (event->operation == OP_CREATE_STREAM)
+        *PUSH(reader->arena, reader->stream_creations) = *event;
     if (event->operation == OP_LOAD_MODULE) note_rejection(reader, event);
     read_sizes(field(line, "grid"), event->grid);
     read_sizes(field(line, "block"), event->block);

@@ -62,6 +62,33 @@ run
 finds cuda-error "cudaSetDevice(device);"
 complains "Add DEVICES=3"
 
+# With CUDA 13 a kernel may be launched in another context's stream, and reads that one's constants.
+if "$NVCC" --version | grep -q 'release 13'; then
+    cat >"$answer" <<'END'
+#include <cuda.h>
+__constant__ int level;
+__global__ void fetch(int *out) { *out = level; }
+int main(int count, char **) {
+    int *out, value = 7;
+    cudaStream_t stream;
+    CUcontext second;
+    cudaMalloc(&out, sizeof value);
+    cudaStreamCreate(&stream);
+    if (count == 1) cudaMemcpyToSymbol(level, &value, sizeof value);
+    cuCtxCreate(&second, nullptr, 0, 0);
+    if (count == 2) cudaMemcpyToSymbol(level, &value, sizeof value);
+    fetch<<<1, 1, 0, stream>>>(out);
+    cudaStreamSynchronize(stream);
+    cudaFree(out);
+}
+END
+    run --fail-on note
+    exits 0
+    inspect --args late
+    says "is uploaded in one context, and read in another"
+    says "runs on its stream's context"
+fi
+
 # The kernel is in a file that is read at run time, or else in pieces of a string.
 cat >"$work/kernel.cu" <<'END'
 __constant__ float gain[4];

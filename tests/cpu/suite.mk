@@ -19,8 +19,6 @@ CPU_ONLY := $(basename $(notdir $(wildcard $(HERE)/cpu-only/*.cu)))
 
 fixture = $(strip $(if $(filter $1,$(HOST)),$(HOST_FIXTURES), \
                   $(if $(filter $1,$(CPU_ONLY)),$(HERE)/cpu-only,$(HERE)/fixtures)))/$1.txt
-# Until a GPU has recorded a program, it is held to what NVIDIA's documentation states.
-expected = $(firstword $(wildcard $(call fixture,$1) $(HERE)/not-yet-recorded/$1.txt) $(call fixture,$1))
 RECORDED := $(HOST) $(DIFFERENTIAL) $(PROGRAMS)
 
 .PHONY: test-cpu test-counters record-gpu record-counters suitable-gpu always
@@ -35,7 +33,7 @@ outputs = $(OUT)/$1.cpu.txt $(OUT)/$1.no-avx2.txt
 test-cpu: $(foreach t,$(DIFFERENTIAL) $(RECORDED) $(CPU_ONLY),$(call outputs,$t)) $(OUT)/compare \
           $(if $(filter 90,$(ARCH)),test-counters)
 	@$(OUT)/compare $(foreach t,$(RECORDED) $(CPU_ONLY), \
-	    $(foreach output,$(call outputs,$t),$(call expected,$t) $(output)))
+	    $(foreach output,$(call outputs,$t),$(call fixture,$t) $(output)))
 
 record-gpu: $(patsubst %,$(OUT)/%.gpu.txt,$(DIFFERENTIAL) $(RECORDED))
 	@mkdir -p $(HOST_FIXTURES)

@@ -5,13 +5,8 @@
 
 enum { FIRST_HANDLE = 0x7c400000, HANDLE_STEP = 16, DEEPEST = 64, LAST_FLAG = 0xff };
 
-typedef struct {
-    int device;
-    bool is_destroyed;
-} Created;
-
 static Arena arena;
-static LIST(Created) created; // numbered from MOST_DEVICES
+static LIST(bool) destroyed; // for each context that the program has created
 static bool is_initialised;
 
 static _Thread_local struct {
@@ -32,15 +27,11 @@ int current_context(void) {
     return thread.depth ? thread.stack[thread.depth - 1] : thread.device;
 }
 
-int device_of(int context) {
-    return context < MOST_DEVICES ? context : created.items[context - MOST_DEVICES].device;
-}
-
 static bool is_destroyed(int context) {
-    return context >= MOST_DEVICES && created.items[context - MOST_DEVICES].is_destroyed;
+    return context >= MOST_DEVICES && destroyed.items[context / MOST_DEVICES - 1];
 }
 
-static void replace_current(int context) {
+void make_current(int context) {
     thread.depth = MAX(thread.depth, 1);
     thread.stack[thread.depth - 1] = context;
 }
@@ -50,7 +41,7 @@ CudaError enter_context(int traits) {
     if (!(traits & NEEDS_DEVICE)) return CUDA_OK;
     if (traits & NEEDS_INIT && !thread.depth) return CUDA_INVALID_CONTEXT;
     is_initialised = true;
-    replace_current(current_context());
+    make_current(current_context());
     return is_destroyed(current_context()) ? CUDA_CONTEXT_DESTROYED : CUDA_OK;
 }
 
@@ -67,7 +58,7 @@ static CudaError count_devices(int *count) {
 static CudaError set_device(int device) {
     TRY(check_device(device));
     is_initialised = true;
-    replace_current(thread.device = device);
+    make_current(thread.device = device);
     return CUDA_OK;
 }
 
@@ -94,7 +85,7 @@ static Handle handle_of(int context) {
 static CudaError find_context(Handle handle, int *context) {
     Handle number = (handle - FIRST_HANDLE) / HANDLE_STEP;
     if (!handle) return CUDA_INVALID_VALUE;
-    if (number >= MOST_DEVICES + created.count) return CUDA_INVALID_CONTEXT;
+    if (number / MOST_DEVICES > destroyed.count) return CUDA_INVALID_CONTEXT;
     *context = (int)number;
     return is_destroyed(*context) ? CUDA_INVALID_CONTEXT : CUDA_OK;
 }
@@ -118,15 +109,15 @@ static CudaError set_current(Handle handle) {
     int context;
     if (!handle) return thread.depth ? pop(NULL) : CUDA_OK;
     TRY(find_context(handle, &context));
-    replace_current(context);
+    make_current(context);
     return CUDA_OK;
 }
 
 static CudaError create(Handle *handle, unsigned flags, int device) {
     TRY(check_device(device));
     if (!handle || flags > LAST_FLAG) return CUDA_INVALID_VALUE;
-    *handle = handle_of(MOST_DEVICES + (int)created.count);
-    *PUSH(&arena, created) = (Created){device, false};
+    *PUSH(&arena, destroyed) = false;
+    *handle = handle_of(MOST_DEVICES * (int)destroyed.count + device);
     return push(*handle);
 }
 
@@ -135,7 +126,7 @@ static CudaError destroy(Handle handle) {
     TRY(find_context(handle, &context));
     if (context < MOST_DEVICES) return CUDA_INVALID_CONTEXT;
     reset_context(context);
-    created.items[context - MOST_DEVICES].is_destroyed = true;
+    destroyed.items[context / MOST_DEVICES - 1] = true;
     return current_context() == context ? pop(NULL) : CUDA_OK;
 }
 

@@ -1,12 +1,13 @@
-// A context has its own memory, its own streams, and its own copy of each module's variables. It is
-// known by a number. Each device has a primary one, with the device's number, which is what the
+// A context has its own buffers, its own streams, and its own copy of each module's variables. It
+// is known by a number. Each device has a primary one, with the device's number, which is what the
 // runtime API uses unless the driver API has made another current.
 #pragma once
 
 #include "cpu/api/call.h"
+#include "cpu/device.h"
 
 int current_context(void);
-int device_of(int context);
+void make_current(int context);
 CudaError check_device(int device);
 // What a call with these traits needs before it can begin. The runtime API starts the driver and
 // makes a context current by itself; the driver API leaves both to the program.

@@ -49,13 +49,19 @@ static bool launches_block(void) {
     return setting && strcmp(setting, "1") == 0;
 }
 
-static CudaError launch(const void *stub, Dim3 grid, Dim3 block, void **arguments,
-                        size_t shared_bytes, Handle handle) {
+// A kernel runs in its stream's context. Only CUDA 12's runtime insists that this is the current
+// one.
+static CudaError launch_through(bool is_driver, const void *stub, Dim3 grid, Dim3 block,
+                                void **arguments, size_t shared_bytes, Handle handle) {
     Stream *stream;
     Work work;
     TRY(find_stream(handle, &stream));
-    if (stream->order.context != current_context()) return CUDA_INVALID_HANDLE;
+    int current = current_context(), context = stream->order.context;
+    bool may_differ = device_of(context) == device_of(current) && (is_driver || built_by_cuda_13());
+    if (context != current && !may_differ) return CUDA_INVALID_HANDLE;
+    make_current(context);
     CudaError error = plan_launch(&work, stub, grid, block, arguments, shared_bytes);
+    make_current(current);
     if (!error) {
         TRY(stream_submit(stream, work));
         return launches_block() && !stream->capture ? queue_wait_for(stream->last) : CUDA_OK;
@@ -64,6 +70,11 @@ static CudaError launch(const void *stub, Dim3 grid, Dim3 block, void **argument
     if (error == CUDA_INVALID_CONFIGURATION && !built_by_cuda_13()) return error;
     capture_spoil(stream);
     return error == CUDA_INVALID_CONFIGURATION ? CUDA_INVALID_VALUE : error;
+}
+
+static CudaError launch(const void *stub, Dim3 grid, Dim3 block, void **arguments,
+                        size_t shared_bytes, Handle stream) {
+    return launch_through(false, stub, grid, block, arguments, shared_bytes, stream);
 }
 
 static CudaError launch_with_attributes(const LaunchConfiguration *given, const void *stub,
@@ -83,7 +94,7 @@ static CudaError launch_function(const void *function, Dim3 grid, Dim3 block, si
     if (!function) return CUDA_INVALID_HANDLE;
     if (extra)
         return arguments ? CUDA_INVALID_VALUE : unsupported("arguments that are packed in `extra`");
-    CudaError error = launch(function, grid, block, arguments, shared_bytes, stream);
+    CudaError error = launch_through(true, function, grid, block, arguments, shared_bytes, stream);
     return error == CUDA_INVALID_CONFIGURATION ? CUDA_INVALID_VALUE : error;
 }
 

@@ -34,7 +34,7 @@ void exec_report_wild(Warp *warp, const Instruction *in, unsigned lane, uint64_t
         Note *note = exec_fault(warp, in, DEVICE_ILLEGAL_ADDRESS, (Subject){.kind = CUDA_ERROR});
         say_access(note, warp, in, lane);
         note->address = address;
-        exec_say(note, "memory that belongs to another device or context than its launch");
+        exec_say(note, "memory that belongs to another device than its launch");
         return;
     }
     bool on_host = is_host_memory(address);

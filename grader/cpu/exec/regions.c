@@ -1,6 +1,7 @@
 #include "cpu/exec/regions.h"
 
 #include "cpu/exec/program.h"
+#include "evidence/pass.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -45,8 +46,13 @@ int exec_context(void) {
     return table.context;
 }
 
+int device_of(int context) {
+    return context % MOST_DEVICES;
+}
+
 bool exec_is_foreign(const DeviceRegion *region) {
-    return region->context != table.context && device_owns_address(region->address);
+    return device_of(region->context) != device_of(table.context) &&
+           device_owns_address(region->address);
 }
 
 // The number of entries that start at or before `address`.

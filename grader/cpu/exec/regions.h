@@ -14,7 +14,7 @@ void exec_remove_region(uint64_t address);
 const DeviceRegion *exec_region_near(uint64_t address);
 
 int exec_context(void);
-// Whether it is device memory of another context than the chosen one.
+// Whether it is the memory of another device than the chosen context's.
 bool exec_is_foreign(const DeviceRegion *region);
 
 // malloc in a kernel.

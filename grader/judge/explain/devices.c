@@ -41,12 +41,13 @@ static void blame_other_device(Explainer *ex, const Record *run, const Variable 
     add_note(about,
              "Each %s has its own copy of a constant, and an upload fills only the current one's.",
              unit);
-    add_note(about, "The launch on %s runs on the %s%s, whose copy still has %s.",
-             line_words(about, launch->place),
-             choice && choice->context == launch->context && choice->place.file
-                 ? format(ex->arena, "%s that %s chose", unit, line_words(about, choice->place))
-                 : "other ",
-             choice && choice->context == launch->context && choice->place.file ? "" : unit,
+    const char *place = format(ex->arena, "the other %s", unit);
+    if (launch->copy != launch->context)
+        place = "its stream's context";
+    else if (choice && choice->context == launch->context && choice->place.file)
+        place = format(ex->arena, "the %s that %s chose", unit, line_words(about, choice->place));
+    add_note(about, "The launch on %s runs on %s, whose copy still has %s.",
+             line_words(about, launch->place), place,
              older ? format(ex->arena, "the values of %s", call_words(ex, older->call))
                    : "its first value");
     add_note(about, "%s once for each %s, after %s.",
@@ -109,17 +110,14 @@ void explain_foreign_buffer(Explainer *ex, Explanation *about, const Observation
         if (seen->address - event->buffer.start < event->buffer.size) allocation = event;
         EACH (argument, event->arguments)
             if (allocation && !launch && argument->address.start == allocation->buffer.start &&
-                event->context != allocation->context)
+                event->device != allocation->device)
                 launch = event;
     }
     if (!launch || !allocation->place.file) return;
     move_to(about, allocation->place);
     point_at(ex, about, allocation->name);
-    if (allocation->device == launch->device)
-        say(about, "this buffer is allocated in one context, and a kernel uses it in another");
-    else
-        say(about, "this buffer is allocated on device %d, and a kernel uses it on device %d",
-            allocation->device, launch->device);
+    say(about, "this buffer is allocated on device %d, and a kernel uses it on device %d",
+        allocation->device, launch->device);
     add_note(about,
              "The launch on %s cannot reach it, and stops with error 700. Choose where the kernel "
              "will run before you allocate its buffers.",

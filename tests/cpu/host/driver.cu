@@ -1,5 +1,4 @@
-// The driver API, by itself and beside the runtime API. Two contexts on one GPU stand in for two
-// devices, which the CPU runtime treats in the same way.
+// The driver API, by itself and beside the runtime API, and two contexts on one GPU.
 #include "../support/cases.h"
 
 #include <cuda.h>
@@ -66,9 +65,9 @@ static CUmodule new_module() {
 }
 
 static CUresult launch(CUfunction function, CUdeviceptr out, unsigned blocks = 1,
-                       unsigned threads = 1) {
+                       unsigned threads = 1, CUstream stream = nullptr) {
     void *arguments[] = {&out};
-    return cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, nullptr, arguments, nullptr);
+    return cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream, arguments, nullptr);
 }
 
 static int sum_in(CUmodule module) {
@@ -157,17 +156,34 @@ CASE(handles_of_another_context) {
     CUcontext second;
     CUfunction function;
     primary_context();
-    cudaStream_t stream = new_stream();
     cudaEvent_t event = new_event();
     DO(cuModuleGetFunction(&function, new_module(), "sum"));
     DO(create_context(&second));
-    int *out = device_ints(1);
-    SHOW_LAUNCH(fetch<<<1, 1, 0, stream>>>(out));
     SHOW(cudaEventRecord(event));
-    SHOW(launch(function, (CUdeviceptr)out));
+    SHOW(launch(function, (CUdeviceptr)device_ints(1)));
 }
 
-CASE_OBSERVING(memory_of_another_context, "cuda-error") {
+CASE(a_stream_of_another_context) {
+    CUcontext second;
+    CUfunction first_sum, second_sum;
+    primary_context();
+    cudaStream_t stream = new_stream();
+    DO(cuModuleGetFunction(&first_sum, new_module(), "sum"));
+    MUST(cudaMemcpyToSymbol(dial::setting, &TENS[0], sizeof(int)));
+    DO(create_context(&second));
+    DO(cuModuleGetFunction(&second_sum, new_module(), "sum"));
+    MUST(cudaMemcpyToSymbol(dial::setting, &TENS[1], sizeof(int)));
+    int *out = device_ints(1);
+    SHOW_LAUNCH(fetch<<<1, 1, 0, stream>>>(out));
+    SHOW(cudaStreamSynchronize(stream));
+    show_device_ints("fetched", out, 1);
+    SHOW(launch(first_sum, (CUdeviceptr)out, 1, 1, stream));
+    SHOW(launch(second_sum, (CUdeviceptr)out, 1, 1, stream));
+    SHOW(cudaStreamSynchronize(stream));
+    show_device_ints("sum", out, 1);
+}
+
+CASE(memory_of_another_context) {
     CUcontext second;
     primary_context();
     int *out = device_ints(1);
@@ -175,6 +191,7 @@ CASE_OBSERVING(memory_of_another_context, "cuda-error") {
     show_device_ints("copied", out, 1);
     SHOW_LAUNCH(fetch<<<1, 1>>>(out));
     SHOW(cudaDeviceSynchronize());
+    show_device_ints("fetched", out, 1);
 }
 
 CASE(names_in_a_module) {
