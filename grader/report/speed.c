@@ -92,11 +92,15 @@ void report_warp_read(const Page *page, const LoadCount *load) {
     report_warp_lanes(page, load);
 }
 
-static void put_comparison(const Page *page, double own, double other, const char *name) {
-    double ratio = MAX(own, other) / MIN(own, other);
+static void put_comparison(const Page *page, Timing own, Timing other, const char *name) {
+    double ratio = MAX(own.median, other.median) / MIN(own.median, other.median);
+    // One slow run can make any two overlap, so that alone is no tie.
+    bool is_noise = own.least < other.most && other.least < own.most && ratio < 1.25;
     if (ratio < 1.05)
         put(page, NULL, "  Yours takes as long as the %s.\n", name);
-    else if (own < other)
+    else if (is_noise)
+        put(page, NULL, "  Yours takes as long as the %s, within the spread of the runs.\n", name);
+    else if (own.median < other.median)
         put(page, NULL, "  Yours is %.1f times as fast as the %s.\n", ratio, name);
     else
         put(page, NULL, "  Yours is slower than the %s: it takes %.1f times as long.\n", name,
@@ -124,7 +128,7 @@ static void put_bars(const Page *page, const Outcome *outcome, const Timing time
     }
     for (Version i = 0; i < VERSION_COUNT; i++)
         if (i != VERSION_YOURS && times[i].median > 0 && times[VERSION_YOURS].median > 0)
-            put_comparison(page, times[VERSION_YOURS].median, times[i].median, names[i]);
+            put_comparison(page, times[VERSION_YOURS], times[i], names[i]);
     if (!outcome->best.method) return;
     double best = outcome->best.microseconds;
     if (outcome->time.microseconds < best)

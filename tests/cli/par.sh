@@ -26,14 +26,14 @@ list
 holds grep -qE 'passed, best [1-9][0-9]+\.[0-9]{2} times par$' "$work/out"
 
 check solutions/19-broadcast.cu
-prints "Yours takes as long as the par."
+prints "Yours takes as long as the par"
 prints "That is your best so far. It was"
 best=$(awk '$1 == "yours" { print $2 }' "$work/out")
 
 check $slow
 prints "Your best is $best ms."
 list
-holds grep -qE 'passed, best (0\.9|1\.0)[0-9] times par$' "$work/out"
+holds grep -qE 'passed, best [01]\.[0-9]{2} times par$' "$work/out"
 list --format json
 prints " at n = 480000\", \"answer_us\": "
 

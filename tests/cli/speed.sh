@@ -137,8 +137,9 @@ json '.estimate.sampled and all(.costs[]; .estimate_us > 100)'
 # Advice is no finding, and the code alone gives only a note, so the usual gate let that pass.
 json '[.findings[].severity] == ["note"] and (.costs[0].tables[0].advice | contains("in global memory"))'
 
-# A run that takes too long is made again as a sample.
-inspect --args 1048576 --timeout 1 --format json
+# A run that takes too long is made again as a sample. Many cores would finish it in time.
+try taskset -c "$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
+    "$BANK3" inspect $program --arch sm_90 --args 1048576 --timeout 1 --format json
 json '.verdict != "pass" and .estimate.sampled'
 counts_are 1048576
 

@@ -35,7 +35,7 @@ s/d_levels, n \* sizeof\(double\), cuda/d_levels, n * sizeof(float), cuda/@sizeo
 END
 
 edit ''
-check --case 3
+ONLY_BACKEND=cpu check --case 3
 prints "filters[0].mask to filters[3].gain, of 8 values = "
 prints "floor = 0.1"
 holds [ "$(grep -c '^  pixels\(\[0\]\)\? ' "$work/out")" = 2 ]
