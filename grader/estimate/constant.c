@@ -6,7 +6,7 @@
 // These were fitted. docs/estimate.md says to what.
 static const double RANDOM_MISS_POWER = 1.4; // warps that want one line share the miss
 static const double MISSES_IN_ORDER = 0.5;   // of the lines that each warp passes through
-static const double CALM_SHARE = 0.03; // of a thrashing line's cost, when there is room for all
+static const double CALM_SHARE = 0.03; // of a thrashing line's cost, for a table beyond both caches
 
 static bool is_indexed_read(const SassOp *op) {
     return (op->space == SPACE_CONSTANT || op->space == SPACE_PARAMETER) &&
@@ -62,11 +62,12 @@ void charge_constant_reads(Launch *launch) {
     }
     if (visits <= 0 || launch->constant_size <= gpu->uniform_cache_bytes) return;
     double share = thrashing(launch, reads, visits, barriers);
+    double calm = launch->constant_size > gpu->constant_cache_bytes ? CALM_SHARE : 0;
     EACH (op, launch->operations) {
         if (op->requests <= 0 || !op->is_uniform || op->space != SPACE_CONSTANT) continue;
         double own = line_visits(launch, op);
         op->cycles[share > 2 * CALM_SHARE ? BOUND_THRASHING : BOUND_CONSTANT_MISSES] =
-            own * gpu->thrash_cycles * fmax(share, CALM_SHARE);
+            own * gpu->thrash_cycles * fmax(share, calm);
         op->latency += own / op->requests * (gpu->constant_miss_latency - gpu->constant_latency);
     }
 }

@@ -36,8 +36,10 @@ void find_parts(Arena *arena, SassOps *operations) {
         for (size_t start = first; start < sorted.count && !by_origin(ops[first], ops[start]);
              start = end) {
             while (end < sorted.count && !by_origin_and_block(&ops[start], &ops[end])) end++;
-            for (size_t i = start; i < end; i++)
-                sum += ops[i]->part = pow((double)(end - start), 2);
+            for (size_t i = start; i < end; i++) {
+                ops[i]->copies = (double)(end - start);
+                sum += ops[i]->part = pow(ops[i]->copies, 2);
+            }
         }
         for (size_t i = first; i < end; i++) ops[i]->part /= sum;
     }
@@ -163,6 +165,17 @@ static void count_requests(SassOp *op, const LaunchCounts *counts, double own) {
         op->shape = (Shape){WARP_SIZE, 4 * words, 2 * words, words, words, false};
 }
 
+// ptxas merges accesses, but never adds one. So they bound a block whose other statements mislead,
+// as they do when it has unrolled a loop and dropped the work that the turns had in common.
+static double most_executions(const SassOp *first, const SassOp *end, const LaunchCounts *counts) {
+    double most = INFINITY;
+    for (const SassOp *op = first; op < end; op++)
+        if (op->access && op->sass->function && *op->sass->text != '@' &&
+            (op->access->space == SPACE_GLOBAL || op->access->space == SPACE_SHARED))
+            most = fmin(most, executions_of(counts, op->sass) / op->copies);
+    return most;
+}
+
 void count_executions(Arena *arena, SassOps *operations, const LaunchCounts *counts, double scale) {
     Vote *votes = arena_allocate(arena, operations->count * sizeof *votes);
     SassOp *end = operations->items + operations->count;
@@ -174,6 +187,7 @@ void count_executions(Arena *arena, SassOps *operations, const LaunchCounts *cou
             calls_library |= strstr(next->sass->text, "`($__internal") != NULL;
         }
         double warps = calls_library ? 0 : vote_on_block(first, next, votes);
+        warps = fmin(warps, scale * most_executions(first, next, counts));
         for (SassOp *op = first; op < next; op++) {
             double own = op->warps;
             op->warps = warps;

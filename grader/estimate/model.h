@@ -45,6 +45,7 @@ typedef struct {
     const char *opcode;
     size_t block;         // its basic block
     double part;          // of its statement's executions, where ptxas made several copies
+    double copies;        // of it in its basic block
     Bound unit;           // that computes it, or BOUND_ISSUE for none of note
     const Access *access; // NULL unless it uses memory
     size_t sources[MOST_SOURCES], source_count; // the earlier instructions whose results it needs
