@@ -59,7 +59,6 @@ BANK3_PROFILE=grader/estimate/h100.profile inspect "$work/kernels.cu" --sample
 json ".costs[1].estimate_us == $usual"
 
 # Lookups all over a texture of 16 MB.
-choosing=tests/courses/choosing
-BANK3_PROFILE=grader/estimate/h100.profile try "$BANK3" check --course $choosing --lesson 37 --file $choosing/solutions/rivals/37/texture.cu \
+BANK3_PROFILE=grader/estimate/h100.profile try "$BANK3" check 37 --file solutions/rivals/37/texture.cu \
     --backend cpu --arch sm_90 --timeout 60 --format json
 prints "reads a texture that is larger than the L1 cache"

@@ -1,0 +1,30 @@
+// Smooths the trace: each output is a weighted sum of nine speeds in a row.
+
+#include "station.cuh"
+
+static __constant__ float taps[TAPS];
+
+__global__ void smooth(const float *weights, const float *speeds, float *motion, int n) {
+    __shared__ float tile[THREADS + TAPS - 1];
+    int first = blockIdx.x * THREADS;
+    for (int k = threadIdx.x; k < THREADS + TAPS - 1; k += THREADS)
+        if (first + k < n + TAPS - 1) tile[k] = speeds[first + k];
+
+    int i = first + threadIdx.x;
+    if (i >= n) return;
+
+    float sum = 0.0f;
+    for (int k = 0; k < TAPS; k++) sum += weights[k] * tile[threadIdx.x + k];
+    motion[i] = sum;
+}
+
+void set_weights(const float *weights) {
+    cudaMemcpyToSymbol(taps, weights, TAPS);
+}
+
+void launch_smooth(const float *speeds, float *motion, int n) {
+    float *weights;
+    cudaGetSymbolAddress((void **)&weights, taps);
+    int blocks = (n + THREADS - 1) / THREADS;
+    smooth<<<blocks, THREADS>>>(weights, speeds, motion, n);
+}

@@ -1,0 +1,43 @@
+// The curves are read from global memory. They are stored as they come, a crystal to a row.
+
+#include <cuda_runtime.h>
+
+constexpr int CRYSTALS = 32, TERMS = 32;
+
+__global__ void calibrate(const float *curves, const int *crystals, const float *pulses,
+                          float *energies, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+
+    int crystal = crystals[i];
+    float t = pulses[i], last = 0.0f, before = 0.0f;
+    for (int k = TERMS - 1; k > 0; k--) { // Clenshaw's rule
+        float next = 2.0f * t * last - before + curves[crystal * TERMS + k];
+        before = last;
+        last = next;
+    }
+    energies[i] = t * last - before + curves[crystal * TERMS];
+}
+
+extern "C" void calibrate_hits(const float *curves, const int *crystals, const float *pulses,
+                               float *energies, int n) {
+    size_t curve_bytes = CRYSTALS * TERMS * sizeof(float), bytes = n * sizeof(float);
+    int *d_crystals;
+    float *d_curves, *d_pulses, *d_energies;
+    cudaMalloc(&d_curves, curve_bytes);
+    cudaMalloc(&d_crystals, n * sizeof(int));
+    cudaMalloc(&d_pulses, bytes);
+    cudaMalloc(&d_energies, bytes);
+    cudaMemcpy(d_curves, curves, curve_bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(d_crystals, crystals, n * sizeof(int), cudaMemcpyHostToDevice);
+    cudaMemcpy(d_pulses, pulses, bytes, cudaMemcpyHostToDevice);
+
+    int blocks = (n + 255) / 256;
+    calibrate<<<blocks, 256>>>(d_curves, d_crystals, d_pulses, d_energies, n);
+
+    cudaMemcpy(energies, d_energies, bytes, cudaMemcpyDeviceToHost);
+    cudaFree(d_curves);
+    cudaFree(d_crystals);
+    cudaFree(d_pulses);
+    cudaFree(d_energies);
+}
