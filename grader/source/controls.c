@@ -3,16 +3,23 @@
 
 enum { MOST_CONTROLS = 32, MOST_TURNS = 50000 };
 
+// The ) of the parameters that this bracket's block belongs to, or NULL.
+static const Token *head_of(const Token *open) {
+    const Token *head = open - 1;
+    while (token_among(head, " const noexcept override ")) head--;
+    return token_is(open, "{") && token_is(head, ")") ? head : NULL;
+}
+
 static const Token *body_around(const Tokens *tokens, const Token *token) {
     const Token *body = NULL;
     while ((token = opening_around(tokens, token)))
-        if (token_is(token, "{") && token_is(token - 1, ")")) body = token;
+        if (head_of(token)) body = token;
     return body;
 }
 
 const Token *function_around(const Tokens *tokens, const Token *token) {
     const Token *body = body_around(tokens, token);
-    const Token *open = body ? opening_around(tokens, body - 1) : NULL;
+    const Token *open = body ? opening_around(tokens, head_of(body)) : NULL;
     return open && open > tokens->items ? open - 1 : NULL;
 }
 
@@ -29,9 +36,7 @@ static Control control_at(const Token *keyword) {
 }
 
 static bool leaves(const Token *statement) {
-    statement += token_is(statement, "{");
-    return token_is(statement, "return") || token_is(statement, "continue") ||
-           token_is(statement, "break");
+    return token_among(statement + token_is(statement, "{"), " return continue break ");
 }
 
 Controls controls_around(Values *values, const Token *token) {

@@ -38,7 +38,7 @@ Phrase phrase_from(const Token *first) {
     return (Phrase){first, end};
 }
 
-static const Token *line_end(const Token *token) {
+const Token *line_end(const Token *token) {
     for (int line = token->line; token->length && token->line == line;) token++;
     return token;
 }
@@ -71,13 +71,16 @@ static bool opens_enum(const Token *open) {
     return token_is(open, "{") && (token_is(open - 1, "enum") || token_is(open - 2, "enum"));
 }
 
-static const Token *scope_end(const Tokens *tokens, const Token *declared) {
+const Token *scope_end(const Tokens *tokens, const Token *declared) {
     const Token *open = token_is(declared - 1, "define") ? NULL : opening_around(tokens, declared);
     if (open && opens_enum(open)) open = opening_around(tokens, open);
     if (!open) return tokens->items + tokens->count;
     if (token_is(open - 1, "for")) return statement_end(open - 1);
-    const Token *close = matching(open);
-    return token_is(open, "(") && token_is(next(close), "{") ? matching(close + 1) : close;
+    const Token *close = matching(open), *after = next(close);
+    if (!token_is(open, "(")) return close;
+    // A parameter lasts to the end of the body, which may follow a `const` or initialisers.
+    while (after->length && !token_among(after, " { ; ) } ")) after = next(matching(after));
+    return matching(after);
 }
 
 static bool is_set_here(const Token *name) {

@@ -54,6 +54,13 @@ bool token_is(const Token *token, const char *text) {
     return token && strlen(text) == (size_t)token->length && starts_with(token->start, text);
 }
 
+bool token_among(const Token *token, const char *words) {
+    for (const char *at = words; token->length && at[1]; at = strchr(at + 1, ' '))
+        if (!strncmp(at + 1, token->start, (size_t)token->length) && at[token->length + 1] == ' ')
+            return true;
+    return false;
+}
+
 bool same_word(const Token *a, const Token *b) {
     return a->length == b->length && memcmp(a->start, b->start, (size_t)a->length) == 0;
 }
@@ -68,18 +75,14 @@ int token_column(const Tokens *tokens, const Token *token) {
     return (int)(token->start - start) + 1;
 }
 
-static bool ends_statement(const Token *token) {
-    return token_is(token, ";") || token_is(token, "{") || token_is(token, "}");
-}
-
 void statement_around(const Tokens *tokens, const Token *token, const Token **first,
                       const Token **last) {
     enum { LONGEST = 400 };
     for (*first = token;
-         *first > tokens->items && token - *first < LONGEST && !ends_statement(*first - 1);)
+         *first > tokens->items && token - *first < LONGEST && !token_among(*first - 1, " ; { } ");)
         --*first;
     for (*last = token; *last + 1 < tokens->items + tokens->count && *last - token < LONGEST &&
-                        !ends_statement(*last);)
+                        !token_among(*last, " ; { } ");)
         ++*last;
 }
 
@@ -127,20 +130,15 @@ const Token *parameter_name(const Tokens *tokens, const char *function, int line
 }
 
 bool is_declaration(const Tokens *tokens, const Token *name) {
-    static const char *const not_types[] = {"return", "else",   "sizeof", "case",
-                                            "do",     "define", "delete"};
-    static const char *const types[] = {"float", "double", "int",  "unsigned", "char",
-                                        "short", "long",   "auto", "const",    "__restrict__"};
     const Token *type = name - 1;
     while (type > tokens->items && (token_is(type, "*") || token_is(type, "&"))) type--;
-    if (name == tokens->items || !token_is_word(type)) return false;
-    for (size_t i = 0; i < COUNT_OF(not_types); i++)
-        if (token_is(type, not_types[i])) return false;
+    if (!token_is_word(type) || token_among(type, " return else sizeof case do define delete "))
+        return false;
     if (type == name - 1) return true;
     // `a * name` is a product unless `a` looks like a type.
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (token_is(type, types[i])) return true;
-    return (type > tokens->items && token_is(type - 1, "const")) ||
+    return token_among(type,
+                       " float double int unsigned char short long auto const __restrict__ ") ||
+           token_is(type - 1, "const") ||
            (type->length > 2 && starts_with(type->start + type->length - 2, "_t"));
 }
 

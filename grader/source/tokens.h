@@ -26,6 +26,8 @@ size_t token_length(const char *c, const char *operators);
 // Comments are left out.
 Tokens read_tokens(Arena *arena, const char *file, const char *text);
 bool token_is(const Token *token, const char *text);
+// `words` is as in " a b ".
+bool token_among(const Token *token, const char *words);
 bool same_word(const Token *a, const Token *b);
 bool token_is_word(const Token *token);
 // 1 for an opening bracket, -1 for a closing one, and otherwise 0.

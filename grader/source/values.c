@@ -19,11 +19,7 @@ static bool is_spent(Values *values) {
 }
 
 bool is_integer_type(const Token *word) {
-    static const char *const types[] = {"int",     "unsigned", "long",    "size_t",
-                                        "int32_t", "uint32_t", "int64_t", "uint64_t"};
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (token_is(word, types[i])) return true;
-    return false;
+    return token_among(word, " int unsigned long size_t int32_t uint32_t int64_t uint64_t ");
 }
 
 static Number expression(Values *values, Phrase *rest, int loosest);

@@ -33,8 +33,12 @@ const Token *matching(const Token *open);
 Phrase phrase_from(const Token *first);
 // The token after the statement that starts here.
 const Token *statement_end(const Token *first);
+// The first token of a later line.
+const Token *line_end(const Token *token);
 // The nearest bracket that is open at this token, or NULL.
 const Token *opening_around(const Tokens *tokens, const Token *token);
+// The token at which the name that is declared here goes out of scope.
+const Token *scope_end(const Tokens *tokens, const Token *declared);
 // The name in the declaration that this use of it means, or NULL.
 const Token *declaration_for(Values *values, const Token *use);
 // Its initialiser. It is empty if there is none, or if the variable is changed later.

@@ -27,22 +27,9 @@ static const struct {
                {"int32_t", HOLDS_SIGNED, 4},    {"uint32_t", HOLDS_UNSIGNED, 4},
                {"int64_t", HOLDS_SIGNED, 8},    {"uint64_t", HOLDS_UNSIGNED, 8}};
 
-// `words` is as in " a b ".
-static bool is_among(const Token *token, const char *words) {
-    for (const char *at = words; token->length && at[1]; at = strchr(at + 1, ' '))
-        if (!strncmp(at + 1, token->start, (size_t)token->length) && at[token->length + 1] == ' ')
-            return true;
-    return false;
-}
-
-static const Token *opening(const Token *close) {
-    for (int depth = 0; close->length && (depth += depth_change(close)) < 0;) close--;
-    return close;
-}
-
 static bool is_qualifier(const Token *token) {
-    return is_among(token, " const constexpr volatile static extern inline struct class std :: "
-                           "__constant__ __device__ __restrict__ __restrict ");
+    return token_among(token, " const constexpr volatile static extern inline struct class std :: "
+                              "__constant__ __device__ __restrict__ __restrict ");
 }
 
 // ---- Types
@@ -61,7 +48,7 @@ static uint64_t length_at(Lookup *lookup, const Token *token) {
             const Token *value = name + (is_macro ? 1 : 2);
             definitions++;
             if (value->length && !token_is_word(value) &&
-                (is_macro ? value[1].line != name->line : is_among(value + 1, " ; , } ")))
+                (is_macro ? value[1].line != name->line : token_among(value + 1, " ; , } ")))
                 length = length_at(lookup, value);
         }
     }
@@ -103,9 +90,9 @@ static bool add_member(Lookup *lookup, DataType *type, Object member) {
 // The next name that a struct's body declares as data, or else the body's end.
 static const Token *next_member(const Token *token) {
     for (bool in_value = false; token->length && !token_is(token, "}"); token++) {
-        if (is_among(token, " = , ; ")) in_value = token_is(token, "=");
-        if (!in_value && token_is_word(token) && is_among(token + 1, " [ = , ; { ") &&
-            !token_is(token - 1, ")") && !is_among(token, " const override noexcept operator "))
+        if (token_among(token, " = , ; ")) in_value = token_is(token, "=");
+        if (!in_value && token_is_word(token) && token_among(token + 1, " [ = , ; { ") &&
+            !token_is(token - 1, ")") && !token_among(token, " const override noexcept operator "))
             return token;
         if (depth_change(token) > 0 && !(token = matching(token))->length) break;
     }
@@ -118,8 +105,8 @@ static DataType struct_at(Lookup *lookup, const Tokens *tokens, const Token *bod
         if (token_is(token, "pack") && token_is(token - 1, "pragma")) return unknown;
     const Token *end = matching(body);
     for (const Token *token = body; token < end; token++)
-        if (is_among(token, " # virtual union alignas __align__ __attribute__ ") ||
-            (token_is(token, ":") && !is_among(token - 1, " public private protected ) ")))
+        if (token_among(token, " # virtual union alignas __align__ __attribute__ ") ||
+            (token_is(token, ":") && !token_among(token - 1, " public private protected ) ")))
             return unknown;
     for (const Token *name = next_member(body + 1); name < end; name = next_member(name + 1))
         if (!statement_has(tokens, name, "static") &&
@@ -139,19 +126,19 @@ static DataType defined_type(Lookup *lookup, const Token *word) {
         EACH (name, *tokens) {
             if (!same_word(name, word)) continue;
             bool is_alias = token_is(name + 1, ";") && statement_has(tokens, name, "typedef");
-            if (is_among(name - 1, " struct class ") && token_is(name + 1, "{")) {
+            if (token_among(name - 1, " struct class ") && token_is(name + 1, "{")) {
                 type = struct_at(lookup, tokens, name + 1);
             } else if (token_is(name - 1, "}") && token_is(name + 1, ";") && !type.body) {
-                const Token *body = opening(name - 1);
-                if (body->length && (token_is(body - 1, "struct") || token_is(body - 2, "struct")))
+                const Token *body = opening_around(tokens, name - 1);
+                if (body && (token_is(body - 1, "struct") || token_is(body - 2, "struct")))
                     type = struct_at(lookup, tokens, body);
             } else if (is_alias && !same_word(name - 1, name)) {
                 Object alias = declared_at(lookup, tokens, name);
                 if (!alias.pointers) type = alias.type;
             } else if (token_is(name - 1, "using") && token_is(name + 1, "=")) {
                 if (!statement_has(tokens, name, "*")) type = type_at(lookup, tokens, name + 2);
-            } else if (!is_among(name - 1, " define typename ") &&
-                       !(token_is(name - 1, "class") && is_among(name + 1, " , > = "))) {
+            } else if (!token_among(name - 1, " define typename ") &&
+                       !(token_is(name - 1, "class") && token_among(name + 1, " , > = "))) {
                 continue;
             }
             definitions++;
@@ -166,9 +153,9 @@ static DataType number_at(Lookup *lookup, const Token *word) {
     Text name = {.arena = lookup->ex->arena};
     text_add(&name, "%s", text_of(lookup->ex, word));
     Holds sign = token_is(word, "unsigned") ? HOLDS_UNSIGNED : HOLDS_SIGNED;
-    for (const Token *next = word + 1; is_among(next, " char short int long double "); next++) {
+    for (const Token *next = word + 1; token_among(next, " char short int long double "); next++) {
         if (token_is(next, "double")) return (DataType){0};
-        if (is_among(word, " signed unsigned ")) word = next;
+        if (token_among(word, " signed unsigned ")) word = next;
         text_add(&name, " %s", text_of(lookup->ex, next));
     }
     char last = word->start[word->length - 1];
@@ -201,9 +188,9 @@ static DataType type_at(Lookup *lookup, const Tokens *tokens, const Token *word)
     if (type.is_container || type.element) return type;
     type.name = text_of(lookup->ex, word);
     if (type.size || type.body) return type;
-    type.is_container = is_among(word, " vector string valarray deque list span unique_ptr "
-                                       "shared_ptr host_vector device_vector ");
-    if (is_among(word, " vector array host_vector ") && token_is(word + 1, "<") &&
+    type.is_container = token_among(word, " vector string valarray deque list span unique_ptr "
+                                          "shared_ptr host_vector device_vector ");
+    if (token_among(word, " vector array host_vector ") && token_is(word + 1, "<") &&
         !statement_has(tokens, word, "*"))
         type.element = word + 2, type.tokens = tokens;
     if (type.is_container && !ends_with(type.name, "_vector"))
@@ -213,23 +200,16 @@ static DataType type_at(Lookup *lookup, const Tokens *tokens, const Token *word)
 
 // ---- Declarations
 
-// The innermost bracket that is open at this token, or the empty token before the file.
-static const Token *enclosing(const Token *token) {
-    for (token--; token->length && depth_change(token) <= 0; token--)
-        if (depth_change(token) < 0 && !(token = opening(token))->length) break;
-    return token;
-}
-
 // The first word of the type that ends at this token, or NULL when it is no type.
 static const Token *type_ending_at(const Token *last) {
-    if (is_among(last, " > >>> ")) {
-        for (int depth = 0; last->length && !is_among(last, " ; { } "); last--)
+    if (token_among(last, " > >>> ")) {
+        for (int depth = 0; last->length && !token_among(last, " ; { } "); last--)
             if (!(depth += (*last->start == '>') * last->length - token_is(last, "<"))) break;
         if (!token_is(last--, "<")) return NULL;
     }
-    if (!token_is_word(last) || is_among(last, " return else sizeof case do define delete new "))
+    if (!token_is_word(last) || token_among(last, " return else sizeof case do define delete new "))
         return NULL;
-    while (is_among(last - 1, " signed unsigned long short ")) last--;
+    while (token_among(last - 1, " signed unsigned long short ")) last--;
     return last;
 }
 
@@ -241,7 +221,7 @@ static void deduce(Lookup *lookup, const Tokens *tokens, Object *object, const T
         object->pointers = 1;
         const Token *after = value + 1;
         while (token_is_word(after)) after++;
-        if (!is_among(after, " [ ( { ; ")) object->type = (DataType){0};
+        if (!token_among(after, " [ ( { ; ")) object->type = (DataType){0};
     } else if (token_is(value, "std") && token_is(value + 2, "vector")) {
         object->type = type_at(lookup, tokens, value);
     } else if (token_is(value + 1, ".") && !token_is_word(value) && end[*end == 'f'] == ';') {
@@ -252,27 +232,30 @@ static void deduce(Lookup *lookup, const Tokens *tokens, Object *object, const T
 
 static const Token *before_declarator(const Token *name) {
     do name--;
-    while (is_qualifier(name) || is_among(name, " * & && "));
+    while (is_qualifier(name) || token_among(name, " * & && "));
     return name;
 }
 
 static Object declared_at(Lookup *lookup, const Tokens *tokens, const Token *name) {
     Object object = {.name = name, .count = 1};
-    if (!is_among(name + 1, " [ = , ; : ) ( { ")) return (Object){0};
-    const Token *before = name - 1, *scope = enclosing(name);
+    if (!token_among(name + 1, " [ = , ; : ) ( { ")) return (Object){0};
+    const Token *before = name - 1, *scope = opening_around(tokens, name);
     for (const Token *end = before_declarator(name); before > end; before--) {
         if (token_is(before, "::")) return (Object){0};
         object.pointers += token_is(before, "*");
-        object.is_reference |= is_among(before, " & && ");
+        object.is_reference |= token_among(before, " & && ");
     }
-    object.is_parameter = token_is(scope, "(") && !is_among(scope - 1, " for if while ");
-    object.is_local = scope->length && !token_is(scope - 1, "namespace") &&
+    object.is_parameter = token_is(scope, "(") && !token_among(scope - 1, " for if while ");
+    object.is_local = scope && !token_is(scope - 1, "namespace") &&
                       !token_is(scope - 2, "namespace") && *scope[-1].start != '"';
+    object.is_member =
+        token_is(scope, "{") && !statement_has(tokens, scope, "(") &&
+        (statement_has(tokens, scope, "struct") || statement_has(tokens, scope, "class"));
     if (token_is(before, ",") && !token_is(scope, "(")) {
         // It shares the type of the first name in `float a[2] = {1, 2}, *b;`.
-        for (; before->length && !object.type.name && !is_among(before, " ; { ( [ "); before--) {
+        for (; before->length && !object.type.name && !token_among(before, " ; { ( [ "); before--) {
             if (token_is(before, "}") && !token_is(before + 1, ",")) break;
-            if (depth_change(before) < 0 && !(before = opening(before))->length) break;
+            if (depth_change(before) < 0 && !(before = opening_around(tokens, before))) break;
             if (token_is_word(before) && !token_is(before_declarator(before), ","))
                 object.type = declared_at(lookup, tokens, before).type;
         }
@@ -285,7 +268,7 @@ static Object declared_at(Lookup *lookup, const Tokens *tokens, const Token *nam
             deduce(lookup, tokens, &object, name + 2);
         // In an expression, `a * b` is a product.
         if (type < name - 1 && !is_qualifier(type - 1) && !token_is_word(type - 1) &&
-            type[-1].length && !is_among(type - 1, " ; { } ( , : ) ") &&
+            type[-1].length && !token_among(type - 1, " ; { } ( , : ) ") &&
             type[-1].line == type->line)
             return (Object){0};
     }
@@ -306,39 +289,26 @@ static Object member_named(Explainer *ex, const DataType *type, const Token *wan
     return token_is_word(name) ? declared_at(&(Lookup){ex, 0}, type->tokens, name) : (Object){0};
 }
 
-// The first token of the parameter list before a block, or else the block's own {.
-static const Token *start_of_block(const Token *open) {
-    const Token *head = open;
-    while (head->length && is_among(head - 1, " const noexcept override ")) head--;
-    return head->length && token_is(head - 1, ")") ? opening(head - 1) : open;
-}
-
 // A method sees all of its class's members, wherever they are declared.
-static Object own_member(Explainer *ex, const Token *name) {
-    for (const Token *open = enclosing(name); open->length; open = enclosing(open)) {
-        const Token *head = start_of_block(open), *owner = NULL;
-        if (token_is(open, "{") && is_among(open - 2, " struct class ")) owner = open - 1;
-        if (head != open && head->length && token_is(head - 2, "::")) owner = head - 3;
-        if (!owner) continue;
-        DataType type = defined_type(&(Lookup){ex, 0}, owner);
-        return member_named(ex, &type, name);
-    }
-    return (Object){0};
+static Object own_member(Explainer *ex, const Tokens *tokens, const Token *name) {
+    const Token *function = function_around(tokens, name), *owner = NULL;
+    if (function && token_is(function - 1, "::")) owner = function - 2;
+    for (const Token *open = name; !owner && (open = opening_around(tokens, open));)
+        if (token_is(open, "{") && token_among(open - 2, " struct class ")) owner = open - 1;
+    DataType type = owner ? defined_type(&(Lookup){ex, 0}, owner) : (DataType){0};
+    return member_named(ex, &type, name);
 }
 
 Object object_named(Explainer *ex, const Tokens *tokens, const Token *name) {
-    bool is_qualified = token_is(name - 1, "::"), has_ended = false;
+    bool is_qualified = token_is(name - 1, "::");
     Object found = {0};
     for (const Token *token = name; token->length && !found.name; token--) {
-        // What an earlier statement declares in its braces or its parentheses is out of scope.
-        if (is_among(token, " ; { } ")) has_ended = !token_is(token, "{");
-        if ((token_is(token, "}") && !is_qualified) || (token_is(token, ")") && has_ended))
-            token = opening(token);
-        if (!token->length) break;
-        if (same_word(token, name)) found = declared_at(&(Lookup){ex, 0}, tokens, token);
-        if (is_qualified && found.is_local) found = (Object){0};
+        if (!same_word(token, name)) continue;
+        found = declared_at(&(Lookup){ex, 0}, tokens, token);
+        if (found.name && (is_qualified ? found.is_local : scope_end(tokens, token) <= name))
+            found = (Object){0};
     }
-    Object member = found.is_local || is_qualified ? (Object){0} : own_member(ex, name);
+    Object member = found.is_local || is_qualified ? (Object){0} : own_member(ex, tokens, name);
     if (member.name || found.name) return member.name ? member : found;
     // A constant may be declared in a header.
     Declaration constant = declaration_of(ex, "__constant__", text_of(ex, name));
@@ -374,7 +344,7 @@ static Object member_of(Explainer *ex, Object object, const Token *wanted) {
 Object object_at(Explainer *ex, const Tokens *tokens, const Token *name, const Token **end) {
     while (token_is_word(name) && token_is(name + 1, "::")) name += 2;
     Object object = token_is_word(name) ? object_named(ex, tokens, name) : (Object){0};
-    for (*end = name + 1; object.name && is_among(*end, " [ . -> ");) {
+    for (*end = name + 1; object.name && token_among(*end, " [ . -> ");) {
         const Token *step = *end;
         if (!token_is(step, ".")) object = element_of(ex, object);
         if (token_is(step, "[")) {
@@ -395,7 +365,7 @@ Object object_pointed_at(Explainer *ex, const Tokens *tokens, const Token *argum
     for (;;) {
         if (token_is(argument, "(") && token_is(matching(argument) - 1, "*"))
             argument = matching(argument);
-        else if (is_among(argument, " static_cast reinterpret_cast const_cast "))
+        else if (token_among(argument, " static_cast reinterpret_cast const_cast "))
             while (argument->length && !token_is(argument, "(")) argument++;
         else if (!token_is(argument, "("))
             break;
@@ -404,7 +374,7 @@ Object object_pointed_at(Explainer *ex, const Tokens *tokens, const Token *argum
     bool takes_address = token_is(argument, "&");
     const Token *end;
     Object object = object_at(ex, tokens, argument + takes_address, &end);
-    if (!object.name || !is_among(end, " , ) + ")) return (Object){0};
+    if (!object.name || !token_among(end, " , ) + ; ")) return (Object){0};
     // An element or a member is a place to start from, and says nothing of how many follow.
     if (token_is(end, "+") || token_is(end - 1, "]") || object.is_behind_pointer) object.count = 0;
     if (takes_address && object.type.element && !object.type.is_container && !object.rank)

@@ -31,7 +31,7 @@ typedef struct {
     DataType type;
     int rank, pointers;
     uint64_t count; // of the elements in all dimensions, or 0 when that is unknown
-    bool is_parameter, is_reference, is_local;
+    bool is_parameter, is_reference, is_local, is_member;
     bool is_behind_pointer; // the expression followed one
 } Object;
 
