@@ -63,6 +63,12 @@ void call_add_stream(ApiCall *call, void *stream) {
     call_add_dependencies(call, capture.last_nodes, capture.count);
 }
 
+// With its address, which shows when a lowered name is used after its program has gone.
+void call_add_name(ApiCall *call, const char *name) {
+    if (name) line_add(&call->line, "string=%.500s", name);
+    line_add(&call->line, "handle=%p", (const void *)name);
+}
+
 void call_add_dependencies(ApiCall *call, void *const *nodes, size_t count) {
     if (count > MOST_DEPENDENCIES) line_add(&call->line, "after=many");
     for (size_t i = 0; nodes && count <= MOST_DEPENDENCIES && i < count; i++)

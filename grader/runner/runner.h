@@ -212,6 +212,7 @@ typedef struct {
 
 void call_begin(ApiCall *call, const char *name, Operation operation);
 void call_add_stream(ApiCall *call, void *stream);
+void call_add_name(ApiCall *call, const char *name);
 void call_add_dependencies(ApiCall *call, void *const *nodes, size_t count);
 int call_end(ApiCall *call, int result);
 // For a call that has been made, and matters only if it failed.

@@ -175,7 +175,7 @@ EXPORT int cuModuleUnload(void *handle) {
 EXPORT int cuModuleGetFunction(void **function, void *handle, const char *name) {
     ApiCall call;
     call_begin(&call, __func__, OP_OTHER);
-    if (name) line_add(&call.line, "string=%.500s", name);
+    call_add_name(&call, name);
     int result = REAL(cuModuleGetFunction)(function, handle, name);
     if (result) return call_end(&call, result);
     Module module = module_of(handle);
@@ -199,7 +199,7 @@ static Symbol *symbol_named(int copy, const char *name) {
 int cuModuleGetGlobal_v2(void **address, size_t *size, void *module, const char *name) {
     ApiCall call;
     call_begin(&call, __func__, OP_SYMBOL_ADDRESS);
-    if (name) line_add(&call.line, "string=%.500s", name);
+    call_add_name(&call, name);
     int result = REAL(cuModuleGetGlobal_v2)(address, size, module, name);
     runner_lock();
     Symbol *known = result || !address ? NULL : symbol_named(module_of(module).copy, name);

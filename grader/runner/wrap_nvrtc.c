@@ -137,6 +137,7 @@ EXPORT int nvrtcCompileProgram(void *compiled, int count, const char *const *opt
 EXPORT int nvrtcGetLoweredName(void *compiled, const char *expression, const char **name) {
     ApiCall call;
     call_begin(&call, __func__, OP_OTHER);
-    if (expression) line_add(&call.line, "string=%.500s", expression);
-    return call_end(&call, REAL(nvrtcGetLoweredName)(compiled, expression, name));
+    int result = REAL(nvrtcGetLoweredName)(compiled, expression, name);
+    call_add_name(&call, result ? expression : *name);
+    return call_end(&call, result);
 }

@@ -33,6 +33,18 @@ static const char *name_meant(const Explainer *ex, const Strings *names, const c
     return count == 1 ? found : NULL;
 }
 
+// The call that gave this address for a name which is no longer there, or NULL.
+static const Event *lost_name(Explainer *ex, const Event *lookup) {
+    const Event *given = NULL;
+    EACH (event, ex->facts->run->events)
+        if (event < lookup && same(event->name, "nvrtcGetLoweredName") && !event->result &&
+            same(event->handle, lookup->handle))
+            given = event;
+    // A std::string of the program's own may have been put in the freed memory.
+    bool is_own = find_near_line(tokens_of(ex, lookup->place.file), lookup->place.line, "c_str");
+    return given && !is_own && !same(given->string, lookup->string) ? given : NULL;
+}
+
 static void explain_missing_name(Explainer *ex, Explanation *about, const Event *event) {
     bool is_kernel = event->operation != OP_SYMBOL_ADDRESS, uses_nvrtc = false;
     EACH (other, ex->facts->run->events) uses_nvrtc |= is_nvrtc_function(other->name);
@@ -42,7 +54,15 @@ static void explain_missing_name(Explainer *ex, Explanation *about, const Event 
     say(about, "the module has no %s called \"%s\"", is_kernel ? "kernel" : "variable",
         event->string);
     point_at(ex, about, format(ex->arena, "\"%s\"", event->string));
-    if (meant && !same(meant, event->string)) {
+    const Event *lost = meant ? NULL : lost_name(ex, event);
+    if (lost) {
+        say(about, "%s is given a name that has been freed", event->name);
+        add_note(about,
+                 "nvrtcGetLoweredName gave \"%s\" on %s, and that text lasts only until "
+                 "nvrtcDestroyProgram. Destroy the program after this call, or copy the name into "
+                 "a std::string first.",
+                 lost->string, line_words(about, lost->place));
+    } else if (meant && !same(meant, event->string)) {
         const char *written = expression_of(ex->arena, full_name(ex->arena, meant));
         add_note(about,
                  "The driver knows only the names in the compiled code, and there `%s` is \"%s\".",
