@@ -51,6 +51,21 @@ bool depends_on(Values *values, Phrase phrase, const char *word);
 // As it is written, on one line.
 const char *phrase_text(Arena *arena, Phrase phrase);
 
+// ---- branches.c
+
+typedef struct {
+    const Token *directive; // the `if` of the #if, or NULL outside them all
+    const Token *macro;     // when that alone decides
+    bool if_defined;        // whether the branch is the one for a defined macro
+} Branch;
+
+// The innermost.
+Branch branch_around(const Token *token);
+// Whether a test of __CUDA_ARCH__ keeps the token from the device's compiler, or from the host's.
+bool is_left_out(const Token *token, bool on_device);
+// Without those tokens, and without the tests themselves.
+Tokens tokens_for_side(Arena *arena, const Tokens *tokens, bool on_device);
+
 // ---- values.c
 
 Number evaluate(Values *values, Phrase phrase);

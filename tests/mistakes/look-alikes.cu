@@ -36,6 +36,16 @@ struct Twin {
     float x, y, z;
 };
 
+// The members that both sides have lie at the same places.
+struct Entry {
+#ifdef __CUDA_ARCH__
+    float unused;
+#else
+    int serial;
+#endif
+    float value;
+};
+
 struct Image {
     float *on_host, *on_device;
     int width, counts[2];
@@ -60,6 +70,35 @@ __constant__ Curve curves[2] = {doubled, doubled}, chosen[1];
 __constant__ __align__(8) char shape[sizeof(Shape)];
 __constant__ float capacity[64], late_part[8], optional[2], padded[8] = {}, again[2];
 __constant__ float by_reference[2], by_address[2], from_array[2], scalar;
+
+__constant__ Entry entries[2];
+__constant__ float converted[2];
+static float host_converted[2];
+
+__host__ __device__ float on_either_side(int i) {
+#ifdef __CUDA_ARCH__
+#ifdef __CUDACC__
+    const float *table = converted;
+#endif
+#else
+    const float *table = host_converted;
+#endif
+    return table[i];
+}
+
+// nvcc's host side never calls this one.
+__host__ __device__ float under_nvcc(int i) {
+#ifdef __CUDACC__
+    const float *table = converted;
+#else
+    const float *table = host_converted;
+#endif
+    return table[i];
+}
+
+__global__ void sides(float *out, int i) {
+    out[0] = entries[i].value + on_either_side(i) + under_nvcc(i);
+}
 
 __global__ void puns(float *out, int i) {
     out[0] = from_bits[i] + (bits[i] >> 23) + __hiloint2double(halves[1], halves[0]);
@@ -155,6 +194,17 @@ static void upload_pointers(float *buffer) {
     cudaMemcpyToSymbol(shape, &square, sizeof square);
 }
 
+static void upload_sides(const double *fitted) {
+    const Entry both[2] = {};
+    cudaMemcpyToSymbol(entries, both, sizeof both);
+    float terms[2];
+    memcpy(terms, fitted, sizeof terms);
+    for (int k = 0; k < 2; k++) terms[k] = ((const double *)fitted)[k] + on_either_side(k);
+    cudaMemcpyToSymbol(converted, terms, sizeof terms);
+    memcpy(terms, host_converted, sizeof terms);
+    cudaMemcpyToSymbol(converted, terms, sizeof terms);
+}
+
 static void upload_parts() {
     const std::array<float, 4> values = {1, 2, 3, 4};
     cudaMemcpyToSymbol(capacity, values.data(), 3 * sizeof(float));
@@ -176,6 +226,8 @@ int main() {
     upload_puns(out);
     upload_pointers(out);
     upload_parts();
+    upload_sides(taps);
+    sides<<<1, 1>>>(out, 1);
     puns<<<1, 1>>>(out, 1);
     pointers<<<1, 1>>>(out, 1);
     parts<<<1, 1>>>(out, 3, false);

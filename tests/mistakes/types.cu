@@ -1,6 +1,7 @@
 // Uploads whose source and symbol disagree about what the bytes are.
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,16 @@ typedef float Sided;
 typedef double Sided;
 #endif
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ > 0
+struct Retyped {
+    float load;
+};
+#else
+struct Retyped {
+    int load;
+};
+#endif
+
 namespace plant {
 __constant__ float factor;
 }
@@ -73,6 +84,8 @@ __constant__ float too_long[4];
 __constant__ Limits limits[2];
 __constant__ Swapped range;
 __constant__ Sided sided[2];
+__constant__ Retyped retyped;
+__constant__ float staged[2];
 __constant__ int minutes[4][4];
 __constant__ float taps[6], from_device[2];
 __constant__ float listed[6];
@@ -84,6 +97,7 @@ __global__ void use(double *out, int i) {
     out[1] = strides[i] + narrow[i] + corners[i].x + lens.focus + kept.gain + direct[i];
     out[2] = too_long[i] + limits[i].load + range.low + sided[i] + minutes[i][i] + taps[i];
     out[3] = from_device[i] + listed[i] + nested[i] + title[i] + of_method[i];
+    out[0] += retyped.load + staged[i];
 }
 
 static void set_weights(const Wide *values) {
@@ -146,12 +160,28 @@ static void upload_structs() {
     cudaMemcpyToSymbol(kept, &sent, sizeof sent); // finds: type-mismatch
     Limits tower = {};
     // says: `limits` has 24 bytes on the host and 16 on the device
-    // says: the condition on line 39
+    // says: the condition on line 40
     cudaMemcpyToSymbol(limits, &tower, sizeof tower); // finds: type-mismatch
     Swapped bounds = {};
+    // says: `range` has `low` at byte 4 on the host, and at byte 0 on the device
     cudaMemcpyToSymbol(range, &bounds, sizeof bounds); // finds: type-mismatch
+    Retyped whole = {1};
+    // says: `retyped` has `load` as int on the host, and as float on the device
+    cudaMemcpyToSymbol(retyped, &whole, sizeof whole); // finds: type-mismatch
     Sided one = 1;
     cudaMemcpyToSymbol(sided, &one, sizeof one); // finds: type-mismatch
+}
+
+static void upload_staged(const double *fitted) {
+    float terms[2];
+    // says: memcpy converts nothing
+    memcpy(terms, fitted, sizeof terms); // finds: type-mismatch
+    cudaMemcpyToSymbol(staged, terms, sizeof terms);
+    for (int k = 0; k < 2; k++) terms[k] = ((const float *)fitted)[k]; // finds: type-mismatch
+    cudaMemcpyToSymbol(staged, terms, sizeof terms);
+    // says: A cast of a pointer converts nothing
+    const float *cast = reinterpret_cast<const float *>(fitted); // finds: type-mismatch
+    cudaMemcpyToSymbol(staged, cast, sizeof staged);
 }
 
 static void upload_addresses(float *on_device) {
@@ -179,6 +209,7 @@ int main() {
     Filter().upload();
     Filter().upload_gains();
     upload_structs();
+    upload_staged(doubles);
     upload_addresses((float *)out);
     cudaMemcpyToSymbol(too_long, doubles, sizeof doubles); // finds: type-mismatch
     use<<<1, 1>>>(out, 0);

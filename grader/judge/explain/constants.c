@@ -1,9 +1,9 @@
 // The types and sizes of __constant__ variables, as far as the text shows them.
 #include "judge/explain/constants.h"
+#include "source/values.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Names can be defined by each other, and a file that does not compile can do so in a circle.
 enum { MOST_LOOKUPS = 2000, DEEPEST = 16 };
@@ -13,14 +13,9 @@ typedef struct {
     int lookups, depth;
 } Estimate;
 
-static bool is_one_of(const Token *token, const char *marks) {
-    return token->length == 1 && strchr(marks, *token->start);
-}
-
 bool declares_pointer(const Token *name) {
     do name--;
-    while (token_is(name, "const") || token_is(name, "__restrict__") ||
-           token_is(name, "__restrict") || token_is(name, "__constant__"));
+    while (token_among(name, " const __restrict__ __restrict __constant__ "));
     return token_is(name, "*");
 }
 
@@ -31,8 +26,8 @@ static Names declared_names(Explainer *ex, const Token *token, bool one_statemen
     for (int depth = 0; token->length && depth >= 0; depth += depth_change(token++)) {
         if (depth) continue;
         if (one_statement && token_is(token, ";")) break;
-        if (is_one_of(token, "=,;")) in_value = token_is(token, "=");
-        if (!in_value && token_is_word(token) && is_one_of(token + 1, "[=,;"))
+        if (token_among(token, " = , ; ")) in_value = token_is(token, "=");
+        if (!in_value && token_is_word(token) && token_among(token + 1, " [ = , ; "))
             *PUSH(ex->arena, names) = token;
     }
     return names;
@@ -46,9 +41,8 @@ static const Token *struct_body(Explainer *ex, const Token *name, const Tokens *
             if (!same_word(token, name)) continue;
             if (token_is(token + 1, "{") && !token_is(token - 1, "namespace")) return token + 2;
             if (!token_is(token - 1, "}") || !token_is(token + 1, ";")) continue;
-            const Token *open = token - 1;
-            for (int depth = -1; depth && open->length;) depth += depth_change(--open);
-            if (open->length) return open + 1;
+            const Token *open = opening_around(*found_in, token - 1);
+            if (open) return open + 1;
         }
     }
     return NULL;
@@ -95,8 +89,8 @@ static double value_from(Estimate *estimate, const Token *token) {
     for (int line = token->line, depth = 0; token->length && token->line == line && depth >= 0;
          depth += depth_change(token++)) {
         if (depth) continue;
-        if (is_one_of(token, ",;")) break;
-        if (is_one_of(token, "+-*/<")) sign = *token->start;
+        if (token_among(token, " , ; ")) break;
+        if (token_among(token, " + - * / < ")) sign = *token->start;
         if (!is_word_character(*token->start) && !token_is(token, "(")) continue;
         double next = token_is(token, "(")   ? value_from(estimate, token + 1)
                       : token_is_word(token) ? value_of_name(estimate, token)

@@ -5,6 +5,10 @@
 
 enum { BANK_BYTES = 65536, INVALID_PROGRAM_COUNTER = 718 };
 
+#define VTABLE_NOTE                                                                                \
+    "Copy a plain struct with a field that says which kind it is, and switch on that. Or "         \
+    "construct the object in a kernel."
+
 typedef LIST(const Token *) Names;
 
 // Whether this declaration makes the name a pointer, or an array of them.
@@ -19,6 +23,7 @@ bool explain_rejected_constant(Explainer *ex, Explanation *about, const Diagnost
 bool explain_allocation_into(Explainer *ex, Explanation *about, const char *name);
 bool explain_values_in_pointer(Explainer *ex, Explanation *about, const Event *upload);
 bool explain_misplaced_kind(Explainer *ex, Explanation *about, const Event *copy);
+bool explain_virtual_call(Explainer *ex, Explanation *about);
 bool find_table_behind_pointer(Explainer *ex, const Variable *constant);
 
 bool explain_mismatch(Explainer *ex, Explanation *about, const Event *upload);

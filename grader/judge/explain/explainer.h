@@ -63,6 +63,8 @@ Place entry_place(Explainer *ex);
 Place first_mention(Explainer *ex, const char *word);
 // Where a variable or a function is declared with this qualifier.
 Declaration declaration_of(Explainer *ex, const char *qualifier, const char *name);
+// Whether device code, or else host code, has a call of the function that this token is in.
+bool is_called(Explainer *ex, const Tokens *tokens, const Token *token, bool on_device);
 // Underlines the word, if it is on the explanation's line or in the statement around it.
 void point_at(Explainer *ex, Explanation *about, const char *word);
 // Unless the token is NULL.

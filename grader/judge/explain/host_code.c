@@ -53,8 +53,7 @@ static void blame_copy(Explainer *ex, const Event *copy, bool is_vtable, const O
                  "Such an object holds a hidden pointer to its class's vtable, and the host made "
                  "this one, so it leads to host memory. The virtual call%s follows it.",
                  where);
-        add_note(about, "Copy a plain struct with a field that says which kind it is, and switch "
-                        "on that. Or construct the object in a kernel.");
+        add_note(about, VTABLE_NOTE);
     } else {
         say(about, "this copies the address of a host function into %s", to);
         add_note(about,
@@ -65,6 +64,29 @@ static void blame_copy(Explainer *ex, const Event *copy, bool is_vtable, const O
                         "variable, where they mean the device's. Or upload an index, and switch "
                         "on it.");
     }
+}
+
+// Objects that the host makes in managed memory get there with no copy to show their bytes.
+bool explain_virtual_call(Explainer *ex, Explanation *about) {
+    const Tokens *tokens = tokens_of(ex, about->place.file);
+    bool has_managed = first_mention(ex, "__managed__").file;
+    EACH (event, ex->facts->cpu_run->events) has_managed |= event->buffer.in == IN_MANAGED;
+    const Token *call = NULL;
+    EACH (token, *tokens) {
+        if (token_is(token, "new") && is_device_code(tokens, token->line)) return false;
+        if (token->line == about->place.line && token_among(token - 1, " -> . ") &&
+            token_is(token + 1, "(") && declaration_of(ex, "virtual", text_of(ex, token)).name)
+            call = token;
+    }
+    if (!call || !has_managed) return false;
+    underline(about, tokens, call);
+    add_note(about,
+             "A call of the virtual %s() follows the object's hidden pointer to its vtable. In an "
+             "object that the host made, that leads to host memory, even if the object itself is "
+             "in managed memory.",
+             text_of(ex, call));
+    add_note(about, VTABLE_NOTE);
+    return true;
 }
 
 // A GPU does not say which address it stopped at, so there the error's number has to fit.

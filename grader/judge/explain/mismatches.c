@@ -153,20 +153,45 @@ static int line_of_split(const DataType *type) {
     return 0;
 }
 
-// Whether the two branches of the condition begin with different members that both have.
-static bool swaps_members(const DataType *type) {
-    const Token *firsts[2] = {0};
-    int branch = -1, shared = 0;
-    for (const Token *token = type->body; token->length && !token_is(token, "endif"); token++) {
-        if (token_is(token, "__CUDA_ARCH__") && branch < 0) branch = 0;
-        if (token_is(token, "else") && token_is(token - 1, "#") && !branch) branch = 1;
-        if (branch < 0 || !token_is_word(token) || !strchr(";,[", *token[1].start)) continue;
-        if (!firsts[branch])
-            firsts[branch] = token;
-        else if (branch == 1 && firsts[0] && same_word(token, firsts[0]))
-            shared++;
+static const Scalar *scalar_named(const DataType *type, const char *name) {
+    EACH (scalar, type->scalars)
+        if (name && same(scalar->name, name)) return scalar;
+    return NULL;
+}
+
+static DataType type_on_side(const Copy *copy, bool on_device) {
+    Explainer side = {.arena = copy->ex->arena, copy->ex->facts, copy->ex->sources};
+    EACH (source, *side.sources)
+        *PUSH(side.arena, side.tokens) =
+            tokens_for_side(side.arena, tokens_of(copy->ex, source->path), on_device);
+    Declaration declared = declaration_of(&side, "__constant__", copy->constant->label);
+    return declared.name ? object_named(&side, declared.tokens, declared.name).type : (DataType){0};
+}
+
+// Says so, if a member that both sides have lies elsewhere on one, or is another sort of number.
+static bool say_moved_member(const Copy *copy, Explanation *about) {
+    if (copy->to.pointers || !first_mention(copy->ex, "__CUDA_ARCH__").file) return false;
+    DataType host = type_on_side(copy, false), device = type_on_side(copy, true);
+    EACH (to, device.scalars) {
+        const Scalar *from = scalar_named(&host, to->name);
+        if (!from || scalar_named(&device, to->name) != to || !is_read_at(copy, to->offset))
+            continue;
+        // A host often keeps a half's bits in a short.
+        bool is_retyped = from->size != to->size || (to->size > 2 && (from->holds == HOLDS_REAL) !=
+                                                                         (to->holds == HOLDS_REAL));
+        if (from->offset != to->offset)
+            say(about,
+                "`%s` has `%s` at byte %" PRIu64 " on the host, and at byte %" PRIu64
+                " on the device",
+                copy->constant->label, to->name, from->offset, to->offset);
+        else if (is_retyped && !is_reinterpreted(copy))
+            say(about, "`%s` has `%s` as %s on the host, and as %s on the device",
+                copy->constant->label, to->name, from->type, to->type);
+        else
+            continue;
+        return true;
     }
-    return shared && !same_word(firsts[0], firsts[1]);
+    return false;
 }
 
 static bool explain_two_layouts(const Copy *copy, Explanation *about) {
@@ -175,10 +200,7 @@ static bool explain_two_layouts(const Copy *copy, Explanation *about) {
     if (constant->host_size && constant->host_size != constant->size)
         say(about, "`%s` has %" PRIu64 " bytes on the host and %u on the device", constant->label,
             constant->host_size, constant->size);
-    else if (split && swaps_members(&copy->to.type))
-        say(about, "`%s` has its members in one order on the host, and in another on the device",
-            constant->label);
-    else
+    else if (!say_moved_member(copy, about))
         return false;
     add_note(about,
              "nvcc compiles the file once for each side, and %s. An upload copies the host's "
@@ -235,12 +257,6 @@ static const char *scalar_words(Arena *arena, const Scalar *scalar) {
     return scalar->name ? format(arena, "%s `%s`", scalar->type, scalar->name) : scalar->type;
 }
 
-static const Scalar *scalar_named(const DataType *type, const char *name) {
-    EACH (scalar, type->scalars)
-        if (name && same(scalar->name, name)) return scalar;
-    return NULL;
-}
-
 // What the symbol has at a byte where the source has something else, or NULL.
 static const char *first_difference(const Copy *copy) {
     Arena *arena = copy->ex->arena;
@@ -289,10 +305,49 @@ static bool explain_two_types(const Copy *copy, Explanation *about) {
     return true;
 }
 
+// Whether the statement casts to a pointer to this type.
+static bool has_pointer_cast(const Token *token, const char *type) {
+    for (; token->length && !token_is(token, ";"); token++)
+        if (token_is(token, type) && token_is(token + 1, "*") && token_among(token + 2, " ) > "))
+            return true;
+    return false;
+}
+
+// When the last that happens to an array of numbers before its upload is a memcpy into it, or an
+// assignment through a cast pointer, the bytes are still those of the array that they came from.
+static bool explain_earlier_copy(Copy *copy, Explanation *about) {
+    const Token *name = copy->from.name, *use = copy->argument;
+    if (!name || !copy->from.is_local || copy->from.is_member || copy->from.type.body) return false;
+    do use--;
+    while (use->length && (!same_word(use, name) || token_is(use - 1, "sizeof") ||
+                           token_is(use - 2, "sizeof") || token_is(use + 2, "size")));
+    if (!use->length || object_named(copy->ex, copy->tokens, use).name != name) return false;
+    const Token *call = use - 2 - token_is(use - 1, "&");
+    const Token *sign = token_is(use + 1, "[") ? matching(use + 1) + 1 : use + 1;
+    bool copies = token_among(call, " memcpy memmove ");
+    if (!copies && !(token_is(sign, "=") && has_pointer_cast(sign, copy->from.type.name)))
+        return false;
+    Copy earlier = *copy;
+    earlier.argument = copies ? call_argument(copy->tokens, call, 1) : sign + 1;
+    if (!earlier.argument) return false;
+    earlier.from = object_pointed_at(copy->ex, copy->tokens, earlier.argument);
+    if (earlier.from.type.scalars.count != 1 || copy->to.type.scalars.count != 1 ||
+        !explain_two_types(&earlier, about))
+        return false;
+    about->notes.count = 0;
+    add_note(about,
+             "%s converts nothing, so the upload on line %d carries those bytes. Assign each value "
+             "to an array of %s, in a loop.",
+             copies ? text_of(copy->ex, call) : "A cast of a pointer", about->place.line,
+             copy->to.type.name);
+    *copy = earlier;
+    return true;
+}
+
 bool explain_mismatch(Explainer *ex, Explanation *about, const Event *upload) {
     Copy copy = read_copy(ex, upload);
     if (!copy.constant || !(explain_two_layouts(&copy, about) || explain_addresses(&copy, about) ||
-                            explain_two_types(&copy, about)))
+                            explain_two_types(&copy, about) || explain_earlier_copy(&copy, about)))
         return false;
     about->kind = KIND_TYPE_MISMATCH;
     about->symbol = copy.constant->label;
@@ -317,7 +372,8 @@ void find_mismatches(Explainer *ex) {
                              .weight = ex->facts->lesson ? WEIGHT_GUESS : WEIGHT_SUSPECT,
                              .explains = KINDS[KIND_TYPE_MISMATCH].explains,
                              .place = place};
-        if (explain_mismatch(ex, &found, upload->event))
+        if (explain_mismatch(ex, &found, upload->event) &&
+            (same_place(found.place, place) || !has_finding(ex, KIND_TYPE_MISMATCH, found.place)))
             *add_cause(ex, KIND_TYPE_MISMATCH, place) = found;
     }
 }

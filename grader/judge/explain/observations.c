@@ -1,4 +1,5 @@
 // What the CPU runtime saw, which a GPU hides or reports only as a number.
+#include "judge/explain/constants.h"
 #include "judge/explain/results.h"
 
 static const char *const ADVICE[KIND_COUNT] = {
@@ -43,6 +44,7 @@ static void explain_barrier(Explainer *ex, Explanation *about, const Observation
 }
 
 static void advise_on_host_pointer(Explainer *ex, Explanation *about) {
+    if (explain_virtual_call(ex, about)) return;
     add_note(about, DEVICE_MEMORY_NOTE);
     if (ex->facts->rules->parameter_table)
         add_note(about,

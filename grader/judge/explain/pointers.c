@@ -166,6 +166,15 @@ static const char *pointer_named_at(Explainer *ex, const Variable *constant, Pla
     return text_string(&text);
 }
 
+// Whether the upload begins with the address of memory that CUDA allocated.
+static bool uploads_buffer(const Explainer *ex, const Event *upload) {
+    EACH (event, ex->facts->run->events)
+        if (upload->addresses.count &&
+            upload->addresses.items->value - event->buffer.start < event->buffer.size)
+            return true;
+    return false;
+}
+
 void find_uploaded_host_pointer(Explainer *ex) {
     Place fault = {0};
     EACH (each, ex->so_far) {
@@ -179,7 +188,8 @@ void find_uploaded_host_pointer(Explainer *ex) {
             continue;
         const char *pointer = pointer_named_at(ex, constant, fault);
         const Event *upload = last_upload(ex, constant->label);
-        if (!pointer || !upload) continue;
+        if (!pointer || !upload || (same(pointer, constant->label) && uploads_buffer(ex, upload)))
+            continue;
         Explanation *about = add_cause(ex, KIND_HOST_POINTER_ON_DEVICE, upload->place);
         say(about, "this upload leaves `%s` pointing into host memory", pointer);
         point_at(ex, about, constant->label);

@@ -2,6 +2,7 @@
 #include "judge/explain/explainer.h"
 
 #include "base/files.h"
+#include "source/values.h"
 
 const Tokens *tokens_of(Explainer *ex, const char *file) {
     const Sources *sources = ex->sources;
@@ -47,6 +48,19 @@ Declaration declaration_of(Explainer *ex, const char *qualifier, const char *nam
         if (token) return (Declaration){tokens, token, {source->path, token->line}};
     }
     return (Declaration){.tokens = tokens_of(ex, NULL)};
+}
+
+bool is_called(Explainer *ex, const Tokens *tokens, const Token *token, bool on_device) {
+    const Token *function = function_around(tokens, token);
+    EACH (source, *ex->sources) {
+        const Tokens *other = tokens_of(ex, source->path);
+        EACH (call, *other)
+            if (function && call != function && same_word(call, function) &&
+                token_is(call + 1, "(") && !is_declaration(other, call) &&
+                is_device_code(other, call->line) == on_device)
+                return true;
+    }
+    return false;
 }
 
 void underline(Explanation *about, const Tokens *tokens, const Token *token) {

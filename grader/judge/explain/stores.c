@@ -40,7 +40,7 @@ static const Token *constant_under(Explainer *ex, const Tokens *tokens, const To
 static const Token *stored_constant(Explainer *ex, const Tokens *tokens, const Token *name) {
     bool has_address = token_is(name - 1, "&");
     const Token *open = name - 1 - has_address;
-    if (token_is(open, "(") && starts_with(open[-1].start, "atomic"))
+    if (token_is(open, "(") && (starts_with(open[-1].start, "atomic") || token_is(open - 1, "new")))
         return is_device_code(tokens, name->line) ? constant_under(ex, tokens, name, !has_address)
                                                   : NULL;
     bool is_stepped = starts_with(name[-2].start, "++") || starts_with(name[-2].start, "--");
@@ -101,6 +101,20 @@ static Stores stores_in_source(Explainer *ex, bool even_under_if) {
     return stores;
 }
 
+static bool is_constructed(Explainer *ex, Place place) {
+    return find_near_line(tokens_of(ex, place.file), place.line, "new");
+}
+
+// For a placement new, nvcc names the line of the class or of its constructor.
+static void move_to_construction(Explainer *ex, Explanation *about) {
+    Stores stores = stores_in_source(ex, true);
+    EACH (store, stores) {
+        if (!is_constructed(ex, store->place)) continue;
+        about->place = store->place;
+        if (!(about->is_redundant = has_finding(ex, KIND_WRITE_TO_CONSTANT, store->place))) return;
+    }
+}
+
 static void describe_store(Explainer *ex, Explanation *about) {
     const Variable *constant = constant_on_line(ex, about->place);
     say(about, "device code writes to %s",
@@ -112,7 +126,10 @@ static void describe_store(Explainer *ex, Explanation *about) {
              is_dropped ? "For this GPU, nvcc leaves the write out and does not even warn."
                         : "nvcc puts a trap (BPT.TRAP) in its place, which stops the kernel when a "
                           "thread gets there.");
-    add_note(about, READ_ONLY_NOTE);
+    add_note(about, is_constructed(ex, about->place)
+                        ? "A kernel cannot construct an object in constant memory. Upload plain "
+                          "values from the host, and have the kernel read those."
+                        : READ_ONLY_NOTE);
     if (ex->facts->trapping)
         about->summary = format(ex->arena, "%s() has %s where the write was",
                                 ex->facts->trapping->label, is_dropped ? "nothing" : "a trap");
@@ -123,6 +140,8 @@ void explain_store_to_constant(Explainer *ex, Explanation *about, const Violatio
         if (ex->facts->trapping) move_to(about, ex->facts->trapping->place);
         Stores stores = stores_in_source(ex, true);
         if (stores.count) move_to(about, stores.items->place);
+    } else if (!constant_on_line(ex, about->place)) {
+        move_to_construction(ex, about);
     }
     describe_store(ex, about);
 }

@@ -13,8 +13,8 @@ const Token *written_call(Explainer *ex, const Event *event) {
 const Token *symbol_argument(const Tokens *tokens, const Token *call) {
     if (token_is(call, "cudaMemcpyToSymbol") || token_is(call, "cudaMemcpyToSymbolAsync"))
         return call_argument(tokens, call, 0);
-    return token_is(call, "cudaMemcpyFromSymbol") || token_is(call, "cudaMemcpyFromSymbolAsync") ||
-                   token_is(call, "cudaGetSymbolAddress") || token_is(call, "cudaGetSymbolSize")
+    return token_among(call, " cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync cudaGetSymbolAddress "
+                             "cudaGetSymbolSize ")
                ? call_argument(tokens, call, 1)
                : NULL;
 }
@@ -169,11 +169,20 @@ static void explain_argument(Explainer *ex, Explanation *about, const Event *eve
         say(about, "%s has its first two arguments the wrong way round", event->name);
         add_note(about, "As in memcpy, the destination comes first.");
     } else if (is_hidden(ex, tokens, argument)) {
-        say(about, "`%s` does not mean the __constant__ variable here",
-            about->symbol = text_of(ex, argument));
         Object hider = object_named(ex, tokens, argument);
-        add_note(about, "The %s of the same name on line %d hides it. Rename one of them.",
-                 hider.is_parameter ? "parameter" : "local variable", hider.name->line);
+        const char *sort = hider.is_parameter ? "parameter"
+                           : hider.is_member  ? "member"
+                                              : "local variable";
+        about->symbol = text_of(ex, argument);
+        if (hider.name == declaration_of(ex, "__constant__", about->symbol).name) {
+            say(about, "`%s` is a %s, and not a symbol", about->symbol, sort);
+            add_note(about, "Move it from line %d to outside any class or function.",
+                     hider.name->line);
+        } else {
+            say(about, "`%s` does not mean the __constant__ variable here", about->symbol);
+            add_note(about, "The %s of the same name on line %d hides it. Rename one of them.",
+                     sort, hider.name->line);
+        }
     } else {
         say(about, "%s is given something that is not a symbol", event->name);
         add_note(about,

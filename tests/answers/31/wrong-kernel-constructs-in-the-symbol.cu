@@ -1,0 +1,85 @@
+// A kernel constructs the objects in constant memory.
+
+#include <cuda_runtime.h>
+#include <new>
+
+constexpr int OPTIONS = 6;
+enum Kind { CALL, PUT, DIGITAL };
+enum Broker { FLAT, PERCENT };
+
+struct Option {
+    float strike, amount;
+    __host__ __device__ virtual float payoff(float price) const = 0;
+};
+
+struct Call : Option {
+    __host__ __device__ float payoff(float price) const override {
+        return amount * fmaxf(price - strike, 0.0f);
+    }
+};
+
+struct Put : Option {
+    __host__ __device__ float payoff(float price) const override {
+        return amount * fmaxf(strike - price, 0.0f);
+    }
+};
+
+struct Digital : Option {
+    __host__ __device__ float payoff(float price) const override {
+        return price > strike ? amount : 0.0f;
+    }
+};
+
+// Room for an option of any kind.
+struct Slot {
+    alignas(Option) char bytes[sizeof(Option)];
+};
+
+__host__ __device__ float less_flat_fee(float sum) {
+    return sum - 5.0f;
+}
+__host__ __device__ float less_percent_fee(float sum) {
+    return sum * 0.98f;
+}
+
+__constant__ Slot book[OPTIONS];
+
+__global__ void make(int k, int kind, float strike, float amount) {
+    Option *option;
+    switch (kind) {
+    case CALL: option = new (&book[k]) Call; break;  // expect: write-to-constant
+    case PUT: option = new (&book[k]) Put; break;    // expect: write-to-constant
+    default: option = new (&book[k]) Digital; break; // expect: write-to-constant
+    }
+    option->strike = strike;
+    option->amount = amount;
+}
+
+__global__ void settle(int broker, const float *prices, float *worth, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+
+    float sum = 0.0f;
+    for (int k = 0; k < OPTIONS; k++) {
+        sum += reinterpret_cast<const Option *>(&book[k])->payoff(prices[i]);
+    }
+    worth[i] = broker == FLAT ? less_flat_fee(sum) : less_percent_fee(sum);
+}
+
+extern "C" void value_book(const int *kinds, const float *strikes, const float *amounts, int broker,
+                           const float *prices, float *worth, int n) {
+    for (int k = 0; k < OPTIONS; k++) make<<<1, 1>>>(k, kinds[k], strikes[k], amounts[k]);
+
+    size_t bytes = n * sizeof(float);
+    float *d_prices, *d_worth;
+    cudaMalloc(&d_prices, bytes);
+    cudaMalloc(&d_worth, bytes);
+    cudaMemcpy(d_prices, prices, bytes, cudaMemcpyHostToDevice);
+
+    int blocks = (n + 255) / 256;
+    settle<<<blocks, 256>>>(broker, d_prices, d_worth, n);
+
+    cudaMemcpy(worth, d_worth, bytes, cudaMemcpyDeviceToHost);
+    cudaFree(d_prices);
+    cudaFree(d_worth);
+}
