@@ -40,3 +40,31 @@ prints "filters[0].mask to filters[3].gain, of 8 values = "
 prints "floor = 0.1"
 holds [ "$(grep -c '^  pixels\(\[0\]\)\? ' "$work/out")" = 2 ]
 prints "changes[0].share"
+
+# A table of bytes, an input of structs, and an output of bytes.
+solution=tests/courses/types/solutions/02-shade.cu
+shade() {
+    edit -E "$1"
+    try "$BANK3" check 2 --course tests/courses/types --file "$answer" --seed 7 --timeout 100 \
+        --backend "${ONLY_BACKEND:-cpu}"
+}
+
+# Each value is in its range, and a member that is not listed is 0.
+shade 's/^    shades\[i\] =/    if (!spot.unlisted \&\& spot.level <= 7 \&\& spot.glare - 10 <= 40 \&\& table[spot.level] - 130u <= 70)\n&/'
+exits 0
+
+shade 's/^    int unlisted;/&\n    int spare;/'
+exits 1
+says 'void shade(const unsigned char *ramp, const Spot *spots, unsigned char *shades, int n)'
+prints "Each Spot in \`spots\` has to be the starter's 12 bytes."
+
+while IFS='@' read -r change kind line words; do
+    shade "$change"
+    exits 1
+    finds "$kind" "$line"
+    says "$words"
+done <<'END'
+s/__constant__/__device__/@not-constant@table[spot@never reads `ramp` from constant memory
+s/\+ spot.glare/+ 30/@wrong-result@extern "C"@spots[0].level
+s/d_shades, n, cuda/d_shades, n - 1, cuda/@wrong-result@n - 1@only 999 of the 1000 bytes of `shades`
+END
