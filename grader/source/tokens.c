@@ -55,7 +55,7 @@ bool token_is(const Token *token, const char *text) {
 }
 
 bool token_among(const Token *token, const char *words) {
-    for (const char *at = words; token->length && at[1]; at = strchr(at + 1, ' '))
+    for (const char *at = words; token && token->length && at[1]; at = strchr(at + 1, ' '))
         if (!strncmp(at + 1, token->start, (size_t)token->length) && at[token->length + 1] == ' ')
             return true;
     return false;
