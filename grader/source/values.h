@@ -33,8 +33,12 @@ const Token *matching(const Token *open);
 Phrase phrase_from(const Token *first);
 // The token after the statement that starts here.
 const Token *statement_end(const Token *first);
+// The first token of a later line.
+const Token *line_end(const Token *token);
 // The nearest bracket that is open at this token, or NULL.
 const Token *opening_around(const Tokens *tokens, const Token *token);
+// The token at which the name that is declared here goes out of scope.
+const Token *scope_end(const Tokens *tokens, const Token *declared);
 // The name in the declaration that this use of it means, or NULL.
 const Token *declaration_for(Values *values, const Token *use);
 // Its initialiser. It is empty if there is none, or if the variable is changed later.
@@ -46,6 +50,21 @@ Number bound_value(const Values *values, const Token *declared);
 bool depends_on(Values *values, Phrase phrase, const char *word);
 // As it is written, on one line.
 const char *phrase_text(Arena *arena, Phrase phrase);
+
+// ---- branches.c
+
+typedef struct {
+    const Token *directive; // the `if` of the #if, or NULL outside them all
+    const Token *macro;     // when that alone decides
+    bool if_defined;        // whether the branch is the one for a defined macro
+} Branch;
+
+// The innermost.
+Branch branch_around(const Token *token);
+// Whether a test of __CUDA_ARCH__ keeps the token from the device's compiler, or from the host's.
+bool is_left_out(const Token *token, bool on_device);
+// Without those tokens, and without the tests themselves.
+Tokens tokens_for_side(Arena *arena, const Tokens *tokens, bool on_device);
 
 // ---- values.c
 
