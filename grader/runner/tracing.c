@@ -153,12 +153,6 @@ static void start_experiment(const Experiments *all, CpuExperiment experiment, R
     _exit(0);
 }
 
-static bool succeeds(const Experiments *all, CpuExperiment experiment) {
-    start_experiment(all, experiment, results);
-    wait(NULL);
-    return results->is_right;
-}
-
 static double seconds_used(void) {
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
@@ -166,42 +160,50 @@ static double seconds_used(void) {
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
+typedef LIST(CpuExperiment) Candidates;
+
 // For each kernel, and then for all of them at once.
-static const Edit *try_grids(const Experiments *all) {
+static void add_larger_grids(Candidates *candidates) {
     static const char *const axes[] = {"x", "y", "x and y"};
     size_t count = program.kernels.count;
     for (size_t i = 0; i < count + (count != 1); i++) {
-        for (size_t j = 0; j < COUNT_OF(axes) && seconds_used() < budget; j++) {
-            CpuExperiment larger = {.edit.kind = EDIT_GRID};
-            snprintf(larger.edit.now, sizeof larger.edit.now, "%s", axes[j]);
-            snprintf(larger.edit.function, sizeof larger.edit.function, "%s",
+        for (size_t j = 0; j < COUNT_OF(axes); j++) {
+            Edit *larger = &PUSH(&program.arena, *candidates)->edit;
+            larger->kind = EDIT_GRID;
+            snprintf(larger->now, sizeof larger->now, "%s", axes[j]);
+            snprintf(larger->function, sizeof larger->function, "%s",
                      i < count ? program.kernels.items[i].name : "");
-            if (succeeds(all, larger)) return &results->edit;
         }
     }
-    return NULL;
 }
 
-// However many run at once, it is the earliest edit that counts.
-static const Edit *try_edits(const Experiments *all) {
-    for (size_t number = 0; seconds_used() < budget;) {
-        for (size_t i = 0; i < all->cores; i++)
-            start_experiment(all, (CpuExperiment){.skipped = number++}, &results[i]);
-        for (size_t i = 0; i < all->cores; i++) wait(NULL);
-        for (const Result *result = results; result < results + all->cores; result++)
-            if (result->is_right || result->has_no_edit)
-                return result->has_no_edit ? NULL : &result->edit;
+// Tries these, and then up to `edits` edits of the code. However many run at once, it is the
+// earliest that counts.
+static const Edit *first_that_succeeds(const Experiments *all, Candidates first, size_t edits) {
+    for (size_t done = 0; done < first.count + edits && seconds_used() < budget;) {
+        size_t batch = MIN(all->cores, first.count + edits - done);
+        for (size_t i = done; i < done + batch; i++)
+            start_experiment(
+                all, i < first.count ? first.items[i] : (CpuExperiment){.skipped = i - first.count},
+                &results[i - done]);
+        for (size_t i = 0; i < batch; i++) wait(NULL);
+        for (const Result *result = results; result < results + batch; result++, done++) {
+            if (result->is_right) return &result->edit;
+            if (result->has_no_edit && done >= first.count) return NULL;
+        }
     }
     return NULL;
 }
 
 // More blocks can make up for a wrong index too, so they come first only for a value never stored.
 static const Edit *find_repair(const Experiments *all, bool grids_first) {
-    if (succeeds(all, (CpuExperiment){.skipped = SIZE_MAX})) return NULL; // with no edit at all
-    if (succeeds(all, (CpuExperiment){.edit.kind = EDIT_SHAPE})) return &results->edit;
-    const Edit *found = grids_first ? try_grids(all) : NULL;
-    if (!found) found = try_edits(all);
-    return found || grids_first ? found : try_grids(all);
+    Candidates first = {0}, last = {0};
+    PUSH(&program.arena, first)->skipped = SIZE_MAX; // no edit at all
+    PUSH(&program.arena, first)->edit.kind = EDIT_SHAPE;
+    add_larger_grids(grids_first ? &first : &last);
+    const Edit *found = first_that_succeeds(all, first, INT32_MAX);
+    if (!found) found = first_that_succeeds(all, last, 0);
+    return found && found->kind != EDIT_NONE ? found : NULL;
 }
 
 void run_experiments(void (*entry)(void **), const Fields *line, FILE *plan) {
