@@ -14,7 +14,7 @@
 
 // The check calls this several times, with new values each time. The arrays are in host memory.
 // The map has up to 2,000 rows and 2,000 columns, and no kernel changes it. There are n points,
-// from one to about four million. All are on the map, in no particular order.
+// from one to four million. All are on the map, in no particular order.
 extern "C" void measure_canopy(const float *ground, int rows, int columns, const float *x,
                                const float *y, const float *z, float *heights, int n) {
     // Your code goes here.

@@ -94,6 +94,24 @@ static const char *what_went_wrong(Arena *arena, const Record *run) {
     return run->ending == ENDED_BY_SIGNAL ? "crashed" : "went over a limit";
 }
 
+// The timed call's results are not compared, so a grid that is too small would look fast.
+static const char *work_left_out(Arena *arena, const Record *run) {
+    double stored = 0, fetched = 0;
+    EACH (launch, run->launches)
+        EACH (access, launch->accesses)
+            if (access->space == SPACE_GLOBAL && access->direction != DIRECTION_LOAD)
+                stored += (double)(access->lanes * access->width) * scale_of(launch);
+    EACH (download, run->events) {
+        if (download->to.in != IN_ARGUMENT || download->from.in != IN_DEVICE) continue;
+        EACH (filler, run->events)
+            if (filler->to.in == IN_DEVICE && filler->to.start == download->from.start) return NULL;
+        fetched += (double)download->bytes;
+    }
+    if (run->lacks_launches || stored >= 0.75 * fetched) return NULL;
+    return format(arena, "copies back %.0f bytes, and its kernels store only about %.0f%% of them",
+                  fetched, 100 * stored / fetched);
+}
+
 // A damaged profile is one more reason to have no number.
 static Costs no_costs(Arena *arena, const Course *course, const char *why) {
     Profile *profile = arena_allocate(arena, sizeof *profile);
@@ -122,6 +140,7 @@ Costs sample_finish(Arena *arena, Sample *sample, const DeviceCode *code) {
     if (sample->runner && sample->is_repeatable)
         cache_store(setup->course->cache, sample->key, &sample->parts);
     const char *problem = what_went_wrong(arena, run);
+    if (!problem) sample->skips_work = (problem = work_left_out(arena, run)) != NULL;
     if (!problem)
         return costs_of_run(arena, setup->course, setup->machine->architecture, code, run);
     return no_costs(

@@ -21,6 +21,7 @@ typedef struct {
     Runner *runner; // NULL when nothing had to run
     Parts parts;
     bool is_repeatable; // known once it has finished
+    bool skips_work;    // so no time would mean anything, not even a GPU's
 } Sample;
 
 // A program that sizes its grid by them has to be told the profile's. 0 with no usable profile.

@@ -300,7 +300,7 @@ static void compare_speeds(Pipeline *p) {
 
     const char *files[] = {request->lesson->starter, outcome->file, request->lesson->solution};
     size_t count = has_solution(request->lesson) ? VERSION_COUNT : VERSION_SOLUTION;
-    if (outcome->machine.runs == RUNS_ON_GPU)
+    if (outcome->machine.runs == RUNS_ON_GPU && !p->sample.skips_work)
         outcome->timings =
             time_answers(p->arena, request->course, &outcome->machine, request->lesson,
                          (Strings){.items = files, .count = count}, ROUNDS, !request->always_run);

@@ -42,7 +42,9 @@ unsigned topics_of_lesson(const Lesson *lesson) {
     if (topics) return topics;
     if (rules->constant_table || rules->own_constant_table) return MEMORY | UPLOAD;
     // With no rule on memory, it is about choosing one if it is timed, and else about indices.
-    return lesson->timed_case.function ? TURNS | SECTORS | BANK_TURNS : ADDRESSES;
+    return lesson->timed_case.function
+               ? TURNS | SECTORS | BANK_TURNS | DRILL_BIT(DRILL_FASTER_LOCAL)
+               : ADDRESSES;
 }
 
 static unsigned topics_of_kind(Arena *arena, const char *kind) {

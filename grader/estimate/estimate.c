@@ -40,7 +40,7 @@ static double product(const uint64_t *sizes) {
     return fmax(1, (double)sizes[0] * (double)sizes[1] * (double)sizes[2]);
 }
 
-static double scale_of(const LaunchCounts *counts) {
+double scale_of(const LaunchCounts *counts) {
     return counts->blocks_run ? product(counts->grid) / (double)counts->blocks_run : 1;
 }
 
@@ -163,6 +163,8 @@ static const char *time_kernel(Arena *arena, Arena *brief, const Profile *profil
                           "what %s() does depends on an earlier launch's results, and only a "
                           "sample of that launch was run",
                           cost->label);
+        if (product(counts->block) > most_threads_of(layout))
+            return format(arena, "a GPU has too few registers for a block of %s()", cost->label);
         double lines = fmax(1, (double)counts->constant_lines);
         Launch launch = {.gpu = profile,
                          .operations = operations,

@@ -50,4 +50,6 @@ typedef struct {
 Costs estimate_costs(Arena *arena, const Profile *profile, int architecture, const DeviceCode *code,
                      const Record *run);
 // The kernel that takes longest, or NULL when none has a number.
+// The grid's blocks over those that ran.
+double scale_of(const LaunchCounts *counts);
 const KernelCost *costliest_kernel(const Costs *costs);

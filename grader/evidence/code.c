@@ -26,6 +26,12 @@ const Layout *find_layout(const DeviceCode *code, size_t module, const char *nam
     return NULL;
 }
 
+// Each of four schedulers has 16,384 registers, and gives a thread eight at a time.
+unsigned most_threads_of(const Layout *layout) {
+    unsigned for_a_warp = (MAX(layout->registers, 1) + 7) / 8 * 8 * 32;
+    return 16384 / for_a_warp * 4 * 32;
+}
+
 int parameter_at(const Layout *layout, uint32_t offset) {
     if (!layout || offset - layout->parameters_start >= layout->parameters_size) return 0;
     int number = 0;

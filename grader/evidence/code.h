@@ -152,6 +152,8 @@ const Function *find_function(const DeviceCode *code, const char *name);
 const Variable *find_variable(const DeviceCode *code, const char *name);
 const Variable *constant_at(const DeviceCode *code, size_t module, uint32_t offset);
 const Layout *find_layout(const DeviceCode *code, size_t module, const char *name);
+// The largest block that a GPU has the registers for.
+unsigned most_threads_of(const Layout *layout);
 // Which parameter lies at this offset of bank 0, from 1, or 0 for the driver's own values.
 int parameter_at(const Layout *layout, uint32_t offset);
 uint32_t parameter_size(const Layout *layout, int number);

@@ -21,8 +21,8 @@ static void score(Call *call, int n) {
                       "A fragment needs its four words and 59 lookups. Keep all the lanes of a "
                       "warp busy, and let any copy of the table serve many fragments.");
         at_most_waste(call, MEMORY_CONSTANT, 40.0 * n,
-                      "The lanes of a warp have different fragments, so they want different "
-                      "entries of the table. Keep it in a memory that can serve many at once.");
+                      "Lanes that want different entries take turns there, in a lookup or in a "
+                      "copy. Put the table in a memory that can serve many at once.");
     }
 
     for (int i = 0; i < n; i++, word += WORDS) {

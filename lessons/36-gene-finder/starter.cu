@@ -19,7 +19,8 @@
 constexpr int HEXAMERS = 4096, WORDS = 4, WINDOWS = 59;
 
 // The check calls this several times, with new values each time. The arrays are in host memory.
-// There are n fragments, from one to about four million, and their bases are as good as random.
+// There are n fragments, from one to about 260,000, and their bases are as good as random. A call
+// with four million is timed, but has no say in the verdict.
 extern "C" void score_fragments(const float *odds, const unsigned *fragments, float *scores,
                                 int n) {
     // Your code goes here.

@@ -1,6 +1,6 @@
 #include "bank3/lesson.h"
 
-enum { LARGEST = 262145 };
+enum { MOST_POINTS = 4000000 };
 
 static void survey(Call *call, int n, int rows, int columns) {
     const float *ground = input_floats(call, "ground", rows * columns, 200, 300);
@@ -52,8 +52,11 @@ static void whole_forest(Call *call, int n) {
 void describe(Lesson *lesson) {
     lesson_entry_point(lesson, "measure_canopy");
     lesson_usual_cases(lesson, small_map, 5001);
-    lesson_case(lesson, large_map, LARGEST);
-    lesson_timed_case(lesson, whole_forest, 1 << 22);
+    lesson_case(lesson, large_map, 262145);
+    // The timed call's two sizes are checked apart, so that slices of the map do not take too long.
+    lesson_case(lesson, whole_forest, 1001);
+    lesson_case(lesson, small_map, MOST_POINTS);
+    lesson_timed_case(lesson, whole_forest, MOST_POINTS);
     lesson_has_par(lesson);
     lesson_tolerance(lesson, 1e-3, 0);
     require_kernel_work(lesson);

@@ -48,14 +48,13 @@ static void simulate(Call *call, int n, int hours) {
 
 static void few_hours(Call *call, int n) {
     simulate(call, n, call_random(call, 4, 7));
-    if (n == 1000)
-        at_least_needed_reads(call, MEMORY_ANY, 30,
-                              "A kernel has to take the air through the layers.");
 }
 
 static void half_a_day(Call *call, int n) {
     enum { HOURS = 12 };
     simulate(call, n, HOURS);
+    // Of the sun alone, since layers that are passed by value do not count as reads.
+    at_least_needed_reads(call, MEMORY_ANY, 4, "A kernel has to take each site through the hours.");
     count_reads_for_each(call, "site and hour", n * HOURS);
     at_most_waste(call, MEMORY_CONSTANT, 50.0 * n * HOURS,
                   "Have all the lanes of a warp work on the same layer at the same time.");
@@ -84,6 +83,7 @@ void describe(Lesson *lesson) {
     lesson_entry_point(lesson, "simulate_stores");
     lesson_usual_cases(lesson, few_hours, 2049);
     lesson_case(lesson, half_a_day, 2001);
+    lesson_case(lesson, two_days, 129);
     // Over 1,024 blocks of 256, so a launch with its two sizes exchanged fails.
     lesson_case(lesson, one_hour, 262145);
     lesson_timed_case(lesson, two_days, 1 << 18);

@@ -163,3 +163,32 @@ says 'Put `#pragma unroll` before it'
 sed -i 's/^ *for (int dy/#pragma unroll\n&/' "$answer"
 try "$BANK3" check 28 --file "$answer" --backend cpu --arch sm_90
 exits 0
+
+# ---- Nothing is said that the run does not show
+slip 34 's/^        totals\[lake\] = 0.0f;//'
+first_error wrong-result 'totals[lake] +='
+never_says 'nothing was written'
+slip 37 -e '/cudaMalloc(&d_[xyz],/{N;N;N;s/\n */ /g}' -e 's/heights\[i\] = fmaxf/if (i % 7) &/'
+says 'Kernels wrote'
+never_says 'of `d_x`'
+slip 38 's/double rock\[LAYERS\] = {}, air/__shared__ double rock[LAYERS]; for (double \&r : rock) r = 0; double air/'
+says 'All 32 lanes of a warp write the same element'
+never_says 'Put a __syncthreads() between'
+slip 38 's/sum = 0.0;/sum = warmth[site];/'
+never_says 'never written'
+slip 35 's/staged\[crystal\]\[0\]/curves[crystal * TERMS]/'
+first_error too-few-reads '__global__'
+wrong 38 too-many-registers
+says 'so a block can have'
+
+# A student cannot add -rdc, and of three tables, the check cannot tell which one is not used.
+try "$BANK3" check 39 --file lessons/39-bug-hunt/starter --backend cpu
+says 'give that file a function that uploads it'
+never_says rdc
+cp -R solutions/39-bug-hunt "$work/by-value"
+sed -i 's/static __constant__ float limits/static float kept/; s/limits\[0\]), limits\[1\]/low), high/
+    s/ clip(float \*motion, int n/&, float low, float high/; s/(motion, n)/(motion, n, kept[0], kept[1])/
+    s/cudaMemcpyToSymbol(limits.*/kept[0] = both[0], kept[1] = both[1];/' "$work/by-value/clip.cu"
+try "$BANK3" check 39 --file "$work/by-value" --backend cpu
+says 'clip() reads no constant memory'
+never_says 'calibrate.cu'

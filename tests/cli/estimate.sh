@@ -62,3 +62,8 @@ json ".costs[1].estimate_us == $usual"
 BANK3_PROFILE=grader/estimate/h100.profile try "$BANK3" check 37 --file solutions/rivals/37/texture.cu \
     --backend cpu --arch sm_90 --timeout 60 --format json
 prints "reads a texture that is larger than the L1 cache"
+
+# ptxas unrolls both loops, and drops five in six of the inner one's turns. The H100 took 0.30 ms.
+BANK3_PROFILE=grader/estimate/h100.profile try "$BANK3" check 36 --backend cpu --arch sm_90 --timeout 60 \
+    --file tests/answers/36/right-base-by-base.cu --format json
+json '.estimate.answer_us > 150 and .estimate.answer_us < 600'

@@ -42,3 +42,11 @@ rm "$course"/solutions/*
 check $slow
 omits " par"
 prints "Your best is $best ms."
+
+# A grid that covers every checked call, but an eighth of the timed one, gets no time.
+sed 's/EACH = 8/EACH = 1/; s/i += gridDim.x \* blockDim.x/i = n/; s/<<<blocks/<<<2048/' \
+    solutions/36-gene-finder.cu >"$answer"
+try "$BANK3" check 36 --file "$answer" --backend "${ONLY_BACKEND:-cpu}" --timeout 60
+exits 0
+says "its kernels store only about 1"
+omits " ms "

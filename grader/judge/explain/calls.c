@@ -181,6 +181,20 @@ void explain_failed_call(Explainer *ex, Explanation *about, const Violation *vio
                  "The error was left by an earlier call. Check what each one returns to find it.");
 }
 
+void explain_too_many_registers(Explainer *ex, Explanation *about, const Violation *violation) {
+    const Event *event = violation->event;
+    const Function *kernel = kernel_of(ex->facts->code, event);
+    const Layout *layout = find_layout(ex->facts->code, kernel->module, kernel->name);
+    say_as_summary(about, "%s needs more registers than a GPU has (CUDA error %d)",
+                   subject_of(ex, event), OUT_OF_RESOURCES);
+    point_at(ex, about, kernel->label);
+    add_note(about,
+             "Each thread uses %u registers, so a block can have %u threads at most. This one has "
+             "%" PRIu64 ". Make the block smaller.",
+             layout->registers, most_threads_of(layout),
+             event->block[0] * event->block[1] * event->block[2]);
+}
+
 void explain_silent_overrun(Explainer *ex, Explanation *about, const Violation *violation) {
     const Event *event = violation->event;
     if (explain_values_in_pointer(ex, about, event)) return;

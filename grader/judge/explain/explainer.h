@@ -106,6 +106,10 @@ void show_load(const Explainer *ex, Explanation *about, const Access *load);
 // the wrong ones, and the command that runs it.
 void show_failing_case(Explainer *ex, Explanation *about);
 
+// ---- private_copies.c
+
+void advise_one_definition(const Explainer *ex, Explanation *about);
+
 // ---- summaries.c
 
 void summarise(const Explainer *ex, const Topics *topics, Judgement *judgement);
@@ -119,6 +123,3 @@ void summarise(const Explainer *ex, const Topics *topics, Judgement *judgement);
 #define DEVICE_MEMORY_NOTE                                                                         \
     "A kernel needs device memory: cudaMalloc a buffer, and cudaMemcpy the data across."
 #define ALIGNMENT_NOTE "A value of N bytes has to lie at a multiple of N."
-#define ONE_DEFINITION_NOTE                                                                        \
-    "Define it in one .cu file only. Then either give that file a function that uploads it, or "   \
-    "declare it `extern __constant__` in the header and build with -rdc=true."

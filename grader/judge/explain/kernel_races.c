@@ -2,8 +2,9 @@
 #include "judge/explain/arrays.h"
 
 #include "base/files.h"
-#include <inttypes.h>
+#include "evidence/request.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // The runtime knows bytes. The student knows elements.
@@ -59,13 +60,34 @@ static void name_barrier(Explainer *ex, Explanation *about, const Observation *s
                  nearest->line < first ? "before" : "after");
 }
 
+// Whether a whole warp stores to one element of this array at once, on either line of the race.
+static bool lanes_store_alike(const Explainer *ex, const Observation *seen) {
+    EACH (total, ex->facts->accesses) {
+        const AccessCount *store = &total->sum;
+        if (store->direction != DIRECTION_STORE || !same(store->symbol, seen->symbol) ||
+            (store->place.line != seen->place.line && store->place.line != seen->other_line))
+            continue;
+        unsigned alike = 0;
+        for (unsigned lane = 0; lane < WARP_LANES; lane++)
+            alike += lane_is_active(&store->dearest, lane) &&
+                     store->dearest.offsets[lane] == store->dearest.offsets[0];
+        if (alike == WARP_LANES) return true;
+    }
+    return false;
+}
+
 static void explain_shared_race(Explainer *ex, Explanation *about, const Observation *seen) {
     Array array = array_seen(ex, seen);
     say_element(ex, about, seen, &array);
     if (seen->barrier_line)
         about->summary =
             format(ex->arena, "only some threads reach the barrier on line %d", seen->barrier_line);
-    if (!seen->other_line || seen->other_file || !seen->sighting.width)
+    if (seen->other_line != seen->place.line && lanes_store_alike(ex, seen))
+        add_note(about, "All 32 lanes of a warp write the same element. A __shared__ variable is "
+                        "one for the whole block. If each thread needs its own, remove "
+                        "__shared__. If not, let one thread write it, and then call "
+                        "__syncthreads().");
+    else if (!seen->other_line || seen->other_file || !seen->sighting.width)
         add_note(about, "Put a __syncthreads() between the two.");
     else if (seen->other_line != seen->place.line)
         name_barrier(ex, about, seen);

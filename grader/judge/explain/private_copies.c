@@ -3,6 +3,17 @@
 
 #include "base/files.h"
 
+// A student cannot change a lesson's flags.
+void advise_one_definition(const Explainer *ex, Explanation *about) {
+    const Lesson *lesson = ex->facts->lesson;
+    add_note(about, !lesson || strings_have(&lesson->nvcc_flags, "-rdc=true")
+                        ? "Define it in one .cu file only. Then either give that file a function "
+                          "that uploads it, or declare it `extern __constant__` in the header and "
+                          "build with -rdc=true."
+                        : "Define it only in the .cu file whose kernel reads it, and give that "
+                          "file a function that uploads it.");
+}
+
 static const Function *reader_of(const Explainer *ex, const Variable *constant) {
     EACH (function, ex->facts->launched)
         if ((*function)->module == constant->module &&
@@ -50,6 +61,6 @@ void find_private_copies(Explainer *ex) {
                  "no upload reaches.",
                  upload->place.line, name_of(upload->place.file), reader->label,
                  name_of(reader->place.file));
-        add_note(about, ONE_DEFINITION_NOTE);
+        advise_one_definition(ex, about);
     }
 }

@@ -314,6 +314,12 @@ static bool find_cause(Explainer *ex, Explanation *about, const Violation *viola
            (blame_repeating_loop(&excess) || blame_rolled_loop(&excess));
 }
 
+// When reads are lacking, those that are there are not at fault.
+static void move_to_kernel(Explainer *ex, Explanation *about, const LoadCount *load) {
+    const Function *kernel = load ? find_function(ex->facts->code, load->kernel) : NULL;
+    if (kernel) move_to(about, kernel->place);
+}
+
 void explain_read_bound(Explainer *ex, Explanation *about, const Violation *violation) {
     const ReadBound *bound = violation->bound;
     say_as_summary(about, "%s reads of %s memory%s",
@@ -326,6 +332,7 @@ void explain_read_bound(Explainer *ex, Explanation *about, const Violation *viol
              MEMORY_NAMES[bound->memory], bound->solo ? " while the rest of the warp was idle" : "",
              bound->is_upper ? "limit" : "least that will do",
              count_words(ex, bound->values / units_of(violation)));
+    if (!bound->is_upper) move_to_kernel(ex, about, violation->load);
     // No launch shape or loop brings the reads down to none.
     bool may_have_cause = bound->is_upper && !bound->solo && bound->values > 0 && violation->load;
     if (!may_have_cause || !find_cause(ex, about, violation)) add_note(about, "%s", bound->why);
@@ -333,6 +340,7 @@ void explain_read_bound(Explainer *ex, Explanation *about, const Violation *viol
 
 void explain_needless_reads(Explainer *ex, Explanation *about, const Violation *violation) {
     const NeededReads *needed = &violation->call->needed_reads;
+    move_to_kernel(ex, about, violation->load);
     say(about, "the results depend on too few %s %s memory",
         needed->only_lookups ? "lookups in" : "reads of", MEMORY_NAMES[needed->memory]);
     const char *read = needed->only_lookups ? "lookup" : "read";

@@ -39,7 +39,7 @@ static void explain_linking(Explainer *ex, Explanation *about, const Diagnostic 
         about->kind = KIND_PRIVATE_COPY;
         say(about, "more than one file defines `%s`", name);
         add_note(about, "A definition in a header is made again by each file that includes it.");
-        add_note(about, ONE_DEFINITION_NOTE);
+        advise_one_definition(ex, about);
     } else if (starts_with(error->message, "Unresolved extern") &&
                token_is(declared.name + 2, "]")) {
         explain_size(about);

@@ -47,10 +47,9 @@ void explain_many_sectors(Explainer *ex, Explanation *about, const Violation *vi
     state_limit(about, violation, "Global memory moves whole sectors of 32 bytes, used or not.");
     show_warp(ex, about, violation->access);
     name_two_lanes(about, sum);
-    add_note(
-        about,
-        "Let neighbouring values of threadIdx.x use neighbouring elements, from a "
-        "multiple of 32 bytes. If the data has to change its order, change it in shared memory.");
+    add_note(about, "Let neighbouring values of threadIdx.x use neighbouring elements, from a "
+                    "multiple of 32 bytes. That may take another layout of the data, or a tile in "
+                    "shared memory to change its order in.");
 }
 
 void explain_idle_lanes(Explainer *ex, Explanation *about, const Violation *violation) {
@@ -76,8 +75,9 @@ void explain_many_turns(Explainer *ex, Explanation *about, const Violation *viol
                 "Shared memory has 32 banks, and each serves one 4-byte word in a turn.");
     show_warp(ex, about, violation->access);
     name_two_lanes(about, sum);
-    add_note(about, "Let neighbouring values of threadIdx.x use neighbouring elements. To go down "
-                    "a column, make each row one element longer, as in tile[32][33].");
+    add_note(about,
+             "Lay the array out so that the words which a warp wants lie in different banks. "
+             "For lanes that go down a column, a row needs an odd number of words.");
 }
 
 void explain_waste(Explainer *ex, Explanation *about, const Violation *violation) {

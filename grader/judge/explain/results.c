@@ -54,7 +54,11 @@ void explain_wrong_result(Explainer *ex, Explanation *about, const Violation *vi
         format(ex->arena, "%s is %s, expected %s",
                element_name(ex->arena, argument_named(call, mismatch->name), mismatch->index), got,
                expected);
-    about->summary = format(ex->arena, "%s%s", first, pattern_words(mismatch->pattern));
+    // A kernel that computes with unset memory can store the very bytes that an output starts as.
+    bool is_stored = mismatch->pattern == PATTERN_UNWRITTEN &&
+                     ex->facts->evidence->traced_run.steps[STEP_WRITE].file;
+    about->summary =
+        format(ex->arena, "%s%s", first, is_stored ? "" : pattern_words(mismatch->pattern));
     bool has_cause = explain_missing_download(ex, about) || explain_repair(ex, about) ||
                      explain_origin(ex, about) || explain_writers(ex, about) ||
                      explain_shared_source(ex, about) ||

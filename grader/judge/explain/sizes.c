@@ -1,5 +1,6 @@
 // When a copy does not fit or a launch fails, the line that set its size is often another.
 #include "judge/explain/arrays.h"
+#include "judge/explain/constants.h"
 
 #include <inttypes.h>
 
@@ -59,8 +60,7 @@ void name_variable_behind(Explainer *ex, Explanation *about, Phrase phrase) {
 
 Phrase argument_of(Explainer *ex, const Event *event, size_t index) {
     const Tokens *tokens = tokens_of(ex, event->place.file);
-    const Token *first =
-        call_argument(tokens, find_near_line(tokens, event->place.line, event->name), index);
+    const Token *first = call_argument(tokens, written_call(ex, event), index);
     return first ? phrase_from(first) : (Phrase){0};
 }
 

@@ -50,6 +50,13 @@ const char *given_table_name(const Explainer *ex) {
     return name ? name : "its table";
 }
 
+static bool is_read_from_bank(const Explainer *ex, const Variable *variable, Place place) {
+    EACH (read, ex->facts->bank_reads)
+        if (same_place((*read)->place, place) && same(variable_of(*read), variable->name))
+            return true;
+    return false;
+}
+
 // How much a global load looks like the one that fetches the table.
 static int likeness(Explainer *ex, const Access *load) {
     const Tokens *tokens = tokens_of(ex, load->place.file);
@@ -59,7 +66,8 @@ static int likeness(Explainer *ex, const Access *load) {
                               (count->generic || count->space == SPACE_GLOBAL) &&
                               count->distinct_most == 1 && count->warp_reads > 16);
     EACH (variable, ex->facts->code->variables)
-        named = named || find_near_line(tokens, load->place.line, variable->label);
+        named = named || (find_near_line(tokens, load->place.line, variable->label) &&
+                          !is_read_from_bank(ex, variable, load->place));
     EACH (argument, ex->facts->evidence->script->calls.items[0].arguments)
         named = named || (argument->role == ROLE_TABLE &&
                           find_near_line(tokens, load->place.line, argument->name));

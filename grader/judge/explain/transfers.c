@@ -2,6 +2,7 @@
 // The recorded calls alone show these.
 #include "judge/explain/constants.h"
 #include "judge/explain/results.h"
+#include "source/values.h"
 
 #include <inttypes.h>
 
@@ -24,6 +25,16 @@ static bool is_end_of(const Address *end, const char *argument) {
     return end->in == IN_ARGUMENT && same(end->name, argument);
 }
 
+// Host code that adds to the array's elements, which start as NaN and so stay as they were.
+static const Token *host_sum_into(Explainer *ex, const char *name) {
+    const Tokens *tokens = main_tokens(ex);
+    EACH (token, *tokens)
+        if (token_is(token, name) && token_is(token + 1, "[") && matching(token + 1)->length &&
+            starts_with(matching(token + 1)[1].start, "+=") && !is_device_code(tokens, token->line))
+            return token;
+    return NULL;
+}
+
 bool explain_missing_download(Explainer *ex, Explanation *about) {
     const Mismatch *mismatch = &ex->facts->mismatch;
     const Call *call = &ex->facts->evidence->script->calls.items[mismatch->call - 1];
@@ -44,7 +55,12 @@ bool explain_missing_download(Explainer *ex, Explanation *about) {
     if (!(mismatch->is_untouched || is_cut) || (nearest && !nearest->place.file)) return false;
     const char *array = format(ex->arena, "`%s`", mismatch->name);
     if (!nearest && mismatch->wrong < mismatch->count) return false;
-    if (!nearest) {
+    const Token *sum = is_floating(mismatch->type) ? host_sum_into(ex, mismatch->name) : NULL;
+    if (!nearest && sum) {
+        underline(about, main_tokens(ex), sum);
+        say(about, "this adds to %s, which has no first value", array);
+        add_note(about, "An output does not start as zeros. Set each element before its sum.");
+    } else if (!nearest) {
         say(about, "nothing was written to %s before the function returned", array);
     } else if (count == 1 && !nearest->to.offset) {
         explain_short_call(ex, about, nearest, nearest->to.size, array);

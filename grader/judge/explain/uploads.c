@@ -13,9 +13,7 @@ bool explain_misplaced_kind(Explainer *ex, Explanation *about, const Event *copy
         return false;
     const Tokens *tokens = tokens_of(ex, copy->place.file);
     const char *kind = COPY_KINDS[copy->offset];
-    if (!token_is(call_argument(tokens, find_near_line(tokens, copy->place.line, copy->name), 3),
-                  kind))
-        return false;
+    if (!token_is(call_argument(tokens, written_call(ex, copy), 3), kind)) return false;
     point_at(ex, about, kind);
     add_note(
         about,

@@ -2,8 +2,20 @@
 #include "judge/explain/explainer.h"
 
 static void say_unused(Explainer *ex, Explanation *about, const Access *load) {
-    move_to(about, (load ? load : ex->facts->bank_reads.items[0])->place);
+    size_t tables = 0;
+    EACH (argument, ex->facts->evidence->script->calls.items[0].arguments)
+        tables += argument->role == ROLE_TABLE;
+    // Of several tables, the one that is read here may be the one that is used.
+    move_to(about, load         ? load->place
+                   : tables > 1 ? entry_place(ex)
+                                : ex->facts->bank_reads.items[0]->place);
     say_as_summary(about, "constant memory is read, but the results do not come from it");
+    EACH (kernel, ex->facts->launched) {
+        Functions reached = {0};
+        add_reachable(ex->arena, ex->facts->code, *kernel, &reached);
+        if (!load && (*kernel)->is_kernel && !reads_space(&reached, SPACE_CONSTANT))
+            add_note(about, "%s() reads no constant memory.", (*kernel)->label);
+    }
 }
 
 void explain_swap_ignored(Explainer *ex, Explanation *about, const Violation *violation) {

@@ -71,6 +71,7 @@ static void check_needed_reads(const Facts *facts, const Call *call, Violations 
     Violation *made = violate(found, VIOLATION_NEEDLESS_READS, KIND_TOO_FEW_READS,
                               busiest ? busiest->place : NOWHERE);
     made->call = call;
+    made->load = busiest;
     made->got = (double)spoilage.wrong / (double)spoilage.values;
     made->of = expected;
 }

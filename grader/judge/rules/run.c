@@ -13,6 +13,14 @@ const Observation *slow_launch(const Facts *facts) {
     return NULL;
 }
 
+// The CPU runs PTX, which has no such limit, so there the launch succeeds.
+static bool lacks_registers(const Facts *facts, const Event *event) {
+    const Function *kernel = event->kernel ? kernel_of(facts->code, event) : NULL;
+    const Layout *layout = kernel ? find_layout(facts->code, kernel->module, kernel->name) : NULL;
+    return layout && event->result == (facts->run->on_cpu ? 0 : OUT_OF_RESOURCES) &&
+           event->block[0] * event->block[1] * event->block[2] > most_threads_of(layout);
+}
+
 // A call that fails counts whether or not the program looked at what it returned.
 void check_calls(const Facts *facts, Violations *found) {
     // On a GPU the runner has called cuInit before the program could forget to.
@@ -34,6 +42,14 @@ void check_calls(const Facts *facts, Violations *found) {
             event->operation == OP_LOAD_MODULE && event->result == NO_CODE_FOR_DEVICE;
         if (is_gpu_failure(event->result) && !is_own_choice) {
             violate(found, VIOLATION_GPU_FAILURE, KIND_TOOL_FAILURE, event->place)->event = event;
+            return;
+        }
+        if (!failed_before && lacks_registers(facts, event)) {
+            Violation *made =
+                violate(found, VIOLATION_TOO_MANY_REGISTERS, KIND_CUDA_ERROR, event->place);
+            made->event = event;
+            made->symptom = 0;
+            made->explains = results_if_in_time(facts, event);
             return;
         }
         bool is_new = !has_violation(found, KIND_CUDA_ERROR, event->place) &&
