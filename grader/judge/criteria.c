@@ -42,10 +42,11 @@ static bool needs_kernels(const Call *call) {
     return false;
 }
 
-static bool launches_in(const Record *run, const Call *call) {
+static bool launches_in(const Facts *facts, const Call *call) {
+    const Record *run = facts->run;
     EACH (event, run->events)
         if (event->pass == PASS_ORDINARY && event->call == call->number && is_launch(event) &&
-            !event->result)
+            !event->result && !lacks_registers(facts, event))
             return true;
     return run->first_unrecorded_call && call->number >= run->first_unrecorded_call;
 }
@@ -64,7 +65,7 @@ static WorkDone work_in_reads(const Facts *facts) {
     const Call *largest = NULL;
     const LoadCount *busiest = NULL;
     EACH (call, facts->evidence->script->calls)
-        if (launches_in(facts->run, call) &&
+        if (launches_in(facts, call) &&
             (!largest || least_data_read(call) > least_data_read(largest)))
             largest = call;
     if (!largest ||
@@ -163,9 +164,14 @@ Assessment assess(Arena *arena, const Evidence *evidence, RightCalls right) {
     const Script *script = evidence->script;
     Assessment assessment = criteria_of(arena, script);
     if (!evidence->run.exists) return assessment;
-    // A verdict does not rest on the counts of a run with wrong results, but credit does.
+    // Where the CPU's results are wrong, credit goes by that run alone, as it would with no GPU.
     Evidence counted = *evidence;
-    counted.second_comparison.mismatches[PASS_ORDINARY].call = 0;
+    if (counted.second_comparison.mismatches[PASS_ORDINARY].call && !counted.second_run.gave_up) {
+        counted.run = counted.second_run;
+        counted.comparison = counted.second_comparison;
+        counted.second_run = (Record){0};
+        counted.second_comparison = (Comparison){0};
+    }
     Arena order_arena = {0};
     Facts facts = gather_facts(arena, &order_arena, &counted);
     Topics topics = {0};
@@ -178,8 +184,7 @@ Assessment assess(Arena *arena, const Evidence *evidence, RightCalls right) {
     bool by_host = false, by_kernels = false, has_large_right = false;
     EACH (call, script->calls) {
         size_t i = (size_t)call->number - 1;
-        bool is_kernels_own =
-            launches_in(facts.run, call) && !right.without_launches[i] && !for_show;
+        bool is_kernels_own = launches_in(&facts, call) && !right.without_launches[i] && !for_show;
         if (!right.as_it_is[i]) continue;
         if (needs_kernels(call)) *(is_kernels_own ? &by_kernels : &by_host) = true;
         has_large_right |= is_kernels_own && least_data_read(call) >= LARGE_CASE;

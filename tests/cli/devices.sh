@@ -184,6 +184,19 @@ finds cuda-error cuModuleLoadData
 changed 's/cuInit(0);/& cuStreamQuery(nullptr);/'
 exits 3
 
+# Partial credit is the same with a GPU, where the runner has started the driver for the answer.
+mkdir -p "$work"/class/{ana,ben,cai}
+cp tests/answers/33/right-file-scope-ptx.cu "$work/class/cai/33.cu"
+sed /cuInit/d "$work/class/cai/33.cu" >"$work/class/ana/33.cu"
+cp tests/answers/38/wrong-too-many-registers.cu "$work/class/ben/38.cu"
+printf 'version = 2\nlessons = 33\nseed = 1\n' >"$work/lab.txt"
+class=(grade --submissions "$work/class" --assignment "$work/lab.txt")
+try "$BANK3" "${class[@]}" --lessons 33,38 --out "$work/by-cpu" --backend cpu
+holds grep -q '^ben,,,,0,0,' "$work/by-cpu/grades.csv"
+on_gpu "${class[@]}" --out "$work/by-gpu" --unconfined
+points() { grep ^ana "$work/$1/grades.csv" | cut -d , -f 5; }
+holds [ "$(points by-gpu)" = "$(points by-cpu)" ]
+
 # The advice fits a program that does upload after each cudaSetDevice, but to one address.
 try "$BANK3" check 32 --file tests/answers/32/wrong-one-address.cu --backend cpu
 says "An address names one copy"

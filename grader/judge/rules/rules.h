@@ -22,6 +22,7 @@ Rule check_compilation, check_warnings, check_arguments, check_observations, che
 // Parts of those.
 // In a program with no lesson, a launch that was stopped while its blocks were still finishing.
 const Observation *slow_launch(const Facts *facts);
+bool lacks_registers(const Facts *facts, const Event *event);
 void find_races(const Order *order, Violations *found);
 void find_source_races(const Order *order, Violations *found);
 Rule check_waits;

@@ -14,7 +14,7 @@ const Observation *slow_launch(const Facts *facts) {
 }
 
 // The CPU runs PTX, which has no such limit, so there the launch succeeds.
-static bool lacks_registers(const Facts *facts, const Event *event) {
+bool lacks_registers(const Facts *facts, const Event *event) {
     const Function *kernel = event->kernel ? kernel_of(facts->code, event) : NULL;
     const Layout *layout = kernel ? find_layout(facts->code, kernel->module, kernel->name) : NULL;
     return layout && event->result == (facts->run->on_cpu ? 0 : OUT_OF_RESOURCES) &&
