@@ -42,11 +42,10 @@ static bool needs_kernels(const Call *call) {
     return false;
 }
 
-static bool launches_in(const Facts *facts, const Call *call) {
-    const Record *run = facts->run;
+static bool launches_in(const Record *run, const Call *call) {
     EACH (event, run->events)
         if (event->pass == PASS_ORDINARY && event->call == call->number && is_launch(event) &&
-            !event->result && !lacks_registers(facts, event))
+            !event->result)
             return true;
     return run->first_unrecorded_call && call->number >= run->first_unrecorded_call;
 }
@@ -65,7 +64,7 @@ static WorkDone work_in_reads(const Facts *facts) {
     const Call *largest = NULL;
     const LoadCount *busiest = NULL;
     EACH (call, facts->evidence->script->calls)
-        if (launches_in(facts, call) &&
+        if (launches_in(facts->run, call) &&
             (!largest || least_data_read(call) > least_data_read(largest)))
             largest = call;
     if (!largest ||
@@ -174,6 +173,12 @@ Assessment assess(Arena *arena, const Evidence *evidence, RightCalls right) {
     }
     Arena order_arena = {0};
     Facts facts = gather_facts(arena, &order_arena, &counted);
+    // The CPU gets results from a launch that no GPU could start.
+    EACH (event, facts.run->events) {
+        if (!lacks_registers(&facts, event)) continue;
+        arena_free(&order_arena);
+        return assessment;
+    }
     Topics topics = {0};
     for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
         Violations found = apply_rule(&facts, topic);
@@ -184,7 +189,7 @@ Assessment assess(Arena *arena, const Evidence *evidence, RightCalls right) {
     bool by_host = false, by_kernels = false, has_large_right = false;
     EACH (call, script->calls) {
         size_t i = (size_t)call->number - 1;
-        bool is_kernels_own = launches_in(&facts, call) && !right.without_launches[i] && !for_show;
+        bool is_kernels_own = launches_in(facts.run, call) && !right.without_launches[i] && !for_show;
         if (!right.as_it_is[i]) continue;
         if (needs_kernels(call)) *(is_kernels_own ? &by_kernels : &by_host) = true;
         has_large_right |= is_kernels_own && least_data_read(call) >= LARGE_CASE;

@@ -193,6 +193,7 @@ printf 'version = 2\nlessons = 33\nseed = 1\n' >"$work/lab.txt"
 class=(grade --submissions "$work/class" --assignment "$work/lab.txt")
 try "$BANK3" "${class[@]}" --lessons 33,38 --out "$work/by-cpu" --backend cpu
 holds grep -q '^ben,,,,0,0,' "$work/by-cpu/grades.csv"
+omits 'the host makes'
 on_gpu "${class[@]}" --out "$work/by-gpu" --unconfined
 points() { grep ^ana "$work/$1/grades.csv" | cut -d , -f 5; }
 holds [ "$(points by-gpu)" = "$(points by-cpu)" ]
