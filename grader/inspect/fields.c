@@ -72,7 +72,8 @@ static bool has_member(const DataType *type, const Token *name) {
 // With an index, any part of the offset may be in the register, so only the line can tell.
 static Strings fields_on_line(Explainer *ex, const Row *row, const DataType *type) {
     Strings fields = {0};
-    EACH (token, *tokens_of(ex, row->place.file)) {
+    const Tokens *tokens = tokens_of(ex, row->place.file);
+    EACH (token, *tokens) {
         if (token->line != row->place.line || !token_is(token, row->symbol)) continue;
         const Token *dot = token + 1;
         while (token_is(dot, "[") && matching(dot)->length) dot = matching(dot) + 1;

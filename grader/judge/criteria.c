@@ -189,7 +189,8 @@ Assessment assess(Arena *arena, const Evidence *evidence, RightCalls right) {
     bool by_host = false, by_kernels = false, has_large_right = false;
     EACH (call, script->calls) {
         size_t i = (size_t)call->number - 1;
-        bool is_kernels_own = launches_in(facts.run, call) && !right.without_launches[i] && !for_show;
+        bool is_kernels_own =
+            launches_in(facts.run, call) && !right.without_launches[i] && !for_show;
         if (!right.as_it_is[i]) continue;
         if (needs_kernels(call)) *(is_kernels_own ? &by_kernels : &by_host) = true;
         has_large_right |= is_kernels_own && least_data_read(call) >= LARGE_CASE;

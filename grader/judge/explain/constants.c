@@ -71,7 +71,8 @@ static double value_from(Estimate *estimate, const Token *token);
 static double value_of_name(Estimate *estimate, const Token *name) {
     if (estimate->lookups++ > MOST_LOOKUPS) return 1;
     EACH (source, *estimate->ex->sources) {
-        EACH (token, *tokens_of(estimate->ex, source->path)) {
+        const Tokens *tokens = tokens_of(estimate->ex, source->path);
+        EACH (token, *tokens) {
             if (!same_word(token, name)) continue;
             if (token_is(token - 1, "define")) return value_from(estimate, token + 1);
             if (token_is(token + 1, "=")) return value_from(estimate, token + 2);

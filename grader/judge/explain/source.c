@@ -35,9 +35,11 @@ Place entry_place(Explainer *ex) {
 }
 
 Place first_mention(Explainer *ex, const char *word) {
-    EACH (source, *ex->sources)
-        EACH (token, *tokens_of(ex, source->path))
+    EACH (source, *ex->sources) {
+        const Tokens *tokens = tokens_of(ex, source->path);
+        EACH (token, *tokens)
             if (token_is(token, word)) return (Place){source->path, token->line};
+    }
     return NOWHERE;
 }
 

@@ -41,7 +41,8 @@ static uint64_t length_at(Lookup *lookup, const Token *token) {
     if (!token_is_word(token)) return MIN(strtoull(token->start, NULL, 0), LONGEST_ARRAY);
     uint64_t length = 0, definitions = 0;
     EACH (source, *lookup->ex->sources) {
-        EACH (name, *tokens_of(lookup->ex, source->path)) {
+        const Tokens *tokens = tokens_of(lookup->ex, source->path);
+        EACH (name, *tokens) {
             if (!same_word(name, token)) continue;
             bool is_macro = token_is(name - 1, "define");
             if (!is_macro && !token_is(name + 1, "=")) continue;
