@@ -34,4 +34,4 @@ constant_miss_latency 114.014
 l1_latency 52.5508
 l2_latency 304.975
 memory_latency 703.753
-median_error_percent 9
+median_error_percent 10

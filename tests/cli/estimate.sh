@@ -39,7 +39,7 @@ inspect "$work/kernels.cu" --sample
 json '.costs[0] | .estimate_us == null and (.reason | contains("talks() calls printf"))'
 # With a grid for the CPU's 8 multiprocessors, half of the H100's would stand idle.
 json '.costs[1] | .bound_by == "memory" and .estimate_us > 20 and .estimate_us < 40'
-json '.estimate.median_error_percent == 9'
+json '.estimate.median_error_percent == 10'
 usual=$(jq '.costs[1].estimate_us' "$work/out")
 
 # As `make measure` leaves it: with no error.
