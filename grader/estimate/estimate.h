@@ -49,7 +49,7 @@ typedef struct {
 // `architecture` is the one that `code` was built for.
 Costs estimate_costs(Arena *arena, const Profile *profile, int architecture, const DeviceCode *code,
                      const Record *run);
-// The kernel that takes longest, or NULL when none has a number.
 // The grid's blocks over those that ran.
 double scale_of(const LaunchCounts *counts);
+// The kernel that takes longest, or NULL when none has a number.
 const KernelCost *costliest_kernel(const Costs *costs);

@@ -129,7 +129,7 @@ static void read_event(Reader *reader, Arena *brief, const Fields *line) {
     if (event->kernel && !event->result && !field(line, "copy"))
         EACH (creation, reader->stream_creations)
             if (same(creation->stream, event->stream)) event->copy = creation->context;
-    if (event->operation == OP_CREATE_STREAM)
+    if (event->operation == OP_CREATE_STREAM && !event->result)
         *PUSH(reader->arena, reader->stream_creations) = *event;
     if (event->operation == OP_LOAD_MODULE) note_rejection(reader, event);
     read_sizes(field(line, "grid"), event->grid);

@@ -49,8 +49,7 @@ static bool launches_block(void) {
     return setting && strcmp(setting, "1") == 0;
 }
 
-// A kernel runs in its stream's context. Only CUDA 12's runtime insists that this is the current
-// one.
+// A kernel runs in its stream's context. Only CUDA 12's runtime insists on the current one.
 static CudaError launch_through(bool is_driver, const void *stub, Dim3 grid, Dim3 block,
                                 void **arguments, size_t shared_bytes, Handle handle) {
     Stream *stream;
