@@ -6,7 +6,7 @@ nvcc=$("$BANK3" tool nvcc) || exit 2
 # Each file is read in memory of its own, so a pointer that outlives it should show.
 export MALLOC_PERTURB_=165
 inspect() { try "$BANK3" inspect --timeout 30 "$@"; }
-run() { try "$BANK3" run --backend cpu "$@"; }
+run() { try "$BANK3" run --backend "${ONLY_BACKEND:-cpu}" "$@"; }
 prints_only() { exits 0 && holds [ "$(cat "$work/out")" = "$1" ]; }
 put() { mkdir -p "$(dirname "$1")" && cat >"$1"; }
 
