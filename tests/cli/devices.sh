@@ -89,6 +89,29 @@ END
     says "runs on its stream's context"
 fi
 
+# A launch from a loaded module runs in the context that was chosen.
+cat >"$answer" <<'END'
+#include <cuda.h>
+static const char PTX[] = R"(.version 7.0
+.target sm_75
+.address_size 64
+.const .align 4 .b8 w[4];
+.visible .entry get(.param .u64 out) { .reg .b32 %r<2>; .reg .b64 %rd<3>;
+ld.param.u64 %rd1, [out]; cvta.to.global.u64 %rd2, %rd1; ld.const.u32 %r1, [w]; st.global.u32 [%rd2], %r1; ret; }
+)";
+int main() { CUcontext a, b; CUmodule m, n; CUdeviceptr w, out; CUfunction f; int v = 7;
+  cuInit(0); cuDevicePrimaryCtxRetain(&a, 0); cuDevicePrimaryCtxRetain(&b, 1);
+  cuCtxSetCurrent(a); cuModuleLoadData(&m, PTX); cuModuleGetGlobal(&w, nullptr, m, "w");
+  cuMemcpyHtoD(w, &v, 4);
+  cuCtxSetCurrent(b);
+  cuModuleLoadData(&n, PTX); cuModuleGetFunction(&f, n, "get"); cuMemAlloc(&out, 4);
+  void *args[] = {&out};
+  cuLaunchKernel(f, 1, 1, 1, 1, 1, 1, 0, nullptr, args, nullptr);
+  cuMemcpyDtoH(&v, out, 4); cuMemFree(out); }
+END
+inspect
+says "runs on the context that line 13 chose"
+
 # The kernel is in a file that is read at run time, or else in pieces of a string.
 cat >"$work/kernel.cu" <<'END'
 __constant__ float gain[4];

@@ -25,6 +25,13 @@ static void blame_other_load(Explainer *ex, const Variable *constant, const Even
     add_note(about, "Take the address and the function from the same CUmodule.");
 }
 
+// A launch from a loaded module has a copy apart from its context too, but that is no context.
+static bool runs_in_other_context(const Record *run, const Event *launch) {
+    EACH (event, run->events)
+        if (event->context == launch->copy) return launch->copy != launch->context;
+    return false;
+}
+
 static void blame_other_device(Explainer *ex, const Record *run, const Variable *constant,
                                const Event *upload, const Event *launch, const Event *older) {
     Explanation *about = add_cause(ex, KIND_WRONG_DEVICE, upload->place);
@@ -42,7 +49,7 @@ static void blame_other_device(Explainer *ex, const Record *run, const Variable 
              "Each %s has its own copy of a constant, and an upload fills only the current one's.",
              unit);
     const char *place = format(ex->arena, "the other %s", unit);
-    if (launch->copy != launch->context)
+    if (runs_in_other_context(run, launch))
         place = "its stream's context";
     else if (choice && choice->context == launch->context && choice->place.file)
         place = format(ex->arena, "the %s that %s chose", unit, line_words(about, choice->place));
