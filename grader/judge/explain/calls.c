@@ -113,7 +113,7 @@ static void explain_invalid_value(Explainer *ex, Explanation *about, const Event
                             : event->to.in == IN_SHADOW   ? &event->to
                             : event->from.in == IN_SHADOW ? &event->from
                                                           : NULL;
-    uint64_t threads = event->block[0] * event->block[1] * event->block[2];
+    uint64_t threads = threads_in_block(event);
     if (event->operation == OP_FREE && (shadow || event->from.in == IN_SYMBOL)) {
         about->kind = KIND_HOST_ACCESS;
         say(about, "%s is given `%s`, which was never allocated", event->name,
@@ -191,8 +191,7 @@ void explain_too_many_registers(Explainer *ex, Explanation *about, const Violati
     add_note(about,
              "Each thread uses %u registers, so a block can have %u threads at most. This one has "
              "%" PRIu64 ". Make the block smaller.",
-             layout->registers, most_threads_of(layout),
-             event->block[0] * event->block[1] * event->block[2]);
+             layout->registers, most_threads_of(layout), threads_in_block(event));
 }
 
 void explain_silent_overrun(Explainer *ex, Explanation *about, const Violation *violation) {

@@ -112,7 +112,7 @@ static void name_size_of_copy(Explainer *ex, Explanation *about, const Event *co
 }
 
 static void name_size_of_launch(Explainer *ex, Explanation *about, const Event *launch) {
-    uint64_t threads = launch->block[0] * launch->block[1] * launch->block[2];
+    uint64_t threads = threads_in_block(launch);
     bool is_block = !threads || threads > MOST_THREADS;
     if (!is_block && launch->grid[0] && launch->grid[1] && launch->grid[2]) return;
     name_variable_behind(ex, about,

@@ -10,10 +10,11 @@ static void say_unused(Explainer *ex, Explanation *about, const Access *load) {
                    : tables > 1 ? entry_place(ex)
                                 : ex->facts->bank_reads.items[0]->place);
     say_as_summary(about, "constant memory is read, but the results do not come from it");
+    if (load) return;
     EACH (kernel, ex->facts->launched) {
         Functions reached = {0};
         add_reachable(ex->arena, ex->facts->code, *kernel, &reached);
-        if (!load && (*kernel)->is_kernel && !reads_space(&reached, SPACE_CONSTANT))
+        if ((*kernel)->is_kernel && !reads_space(&reached, SPACE_CONSTANT))
             add_note(about, "%s() reads no constant memory.", (*kernel)->label);
     }
 }

@@ -58,3 +58,7 @@ const Upload *latest_upload(const Facts *facts, int call) {
         if (upload->event->pass == PASS_ORDINARY && upload->event->call <= call) found = upload;
     return found;
 }
+
+uint64_t threads_in_block(const Event *launch) {
+    return launch->block[0] * launch->block[1] * launch->block[2];
+}

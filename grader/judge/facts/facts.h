@@ -93,6 +93,7 @@ const Address *symbol_of(const Event *event);
 const Address *overrun_end(const Event *copy, uint64_t *first_byte);
 // The kernel that the call launches, or NULL.
 const Function *kernel_of(const DeviceCode *code, const Event *event);
+uint64_t threads_in_block(const Event *launch);
 // NULL when the kernel is, or has too few.
 const Parameter *parameter_of(const Function *kernel, const AddressArgument *argument);
 // The last one in the ordinary pass, up to and including that call, or NULL.

@@ -75,7 +75,7 @@ static double size_of(const Order *order, const Work *launch, const Functions *r
     if (!is_counted)
         return reads_space(reached, SPACE_CONSTANT)
                    ? (double)(event->grid[0] * event->grid[1] * event->grid[2]) *
-                         (double)(event->block[0] * event->block[1] * event->block[2])
+                         (double)threads_in_block(event)
                    : 0;
     double data = 1;
     bool reads_table = false;

@@ -18,7 +18,7 @@ bool lacks_registers(const Facts *facts, const Event *event) {
     const Function *kernel = event->kernel ? kernel_of(facts->code, event) : NULL;
     const Layout *layout = kernel ? find_layout(facts->code, kernel->module, kernel->name) : NULL;
     return layout && event->result == (facts->run->on_cpu ? 0 : OUT_OF_RESOURCES) &&
-           event->block[0] * event->block[1] * event->block[2] > most_threads_of(layout);
+           threads_in_block(event) > most_threads_of(layout);
 }
 
 // A call that fails counts whether or not the program looked at what it returned.
