@@ -11,6 +11,9 @@ check() {
 }
 list() { try "$BANK3" list --course "$course" "$@"; }
 slow=lessons/19-broadcast/starter.cu
+# Estimates of the same program are equal, but a GPU's times vary from run to run.
+tie="Yours takes as long as the par." near_par='(0\.9|1\.0)[0-9]'
+if [ "${ONLY_BACKEND-}" = gpu ]; then tie=${tie%.} near_par='[01]\.[0-9]{2}'; fi
 
 check solutions/rivals/19/global.cu
 exits 1
@@ -26,14 +29,14 @@ list
 holds grep -qE 'passed, best [1-9][0-9]+\.[0-9]{2} times par$' "$work/out"
 
 check solutions/19-broadcast.cu
-prints "Yours takes as long as the par"
+prints "$tie"
 prints "That is your best so far. It was"
 best=$(awk '$1 == "yours" { print $2 }' "$work/out")
 
 check $slow
 prints "Your best is $best ms."
 list
-holds grep -qE 'passed, best [01]\.[0-9]{2} times par$' "$work/out"
+holds grep -qE "passed, best $near_par times par\$" "$work/out"
 list --format json
 prints " at n = 480000\", \"answer_us\": "
 
