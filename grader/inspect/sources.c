@@ -226,11 +226,17 @@ static void inspect_unit(Inspection *inspection, Request request, Unit *unit) {
 static const char *why_not_run(Inspection *inspection, const Request *request,
                                const Program *program) {
     Arena *arena = inspection->arena;
-    if (request->static_only) return "Not run, as STATIC=1 asks.";
-    inspection->is_incomplete = program->broken.count || program->choices.count || program->problem;
-    return format(arena, "Not run: %s.%s", why_no_program(arena, program),
-                  inspection->is_incomplete && !program->broken.count ? " STATIC=1 skips the run."
-                                                                      : "");
+    const char *why = request->static_only
+                          ? "Not run, as STATIC=1 asks."
+                          : format(arena, "Not run: %s.", why_no_program(arena, program));
+    bool has_cuda = false;
+    EACH (unit, program->others) has_cuda |= (*unit)->settings.language == LANGUAGE_CUDA;
+    bool is_held_up = !request->static_only && (program->choices.count || program->problem);
+    inspection->is_incomplete =
+        !has_cuda || is_held_up || (!request->static_only && program->broken.count);
+    if (program->broken.count) return why;
+    if (!has_cuda) return format(arena, "%s With no CUDA file, only a run can show a kernel.", why);
+    return is_held_up ? format(arena, "%s STATIC=1 skips the run.", why) : why;
 }
 
 static void inspect_project(Inspection *inspection, Request request) {

@@ -109,7 +109,8 @@ Units read_database(Arena *arena, const char *path) {
     const char *missing = NULL;
     bool has_cuda = false;
     EACH (unit, database.units) {
-        if (unit->settings.language != LANGUAGE_CUDA) continue;
+        // A program that loads its kernels, or leaves them to a library, has no .cu file.
+        if (unit->settings.language != LANGUAGE_CUDA && !unit->uses_toolkit) continue;
         has_cuda |= is_file(unit->path);
         missing = unit->path;
     }

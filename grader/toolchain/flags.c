@@ -157,7 +157,9 @@ static void take_folder(Reader *reader, const char *flag, const char *name) {
     Arena *arena = reader->arena;
     const char *path = path_from(arena, reader->folder, name);
     const char *top = same(name_of(path), "cccl") ? folder_of(arena, path) : path;
-    if (!is_file(join_path(arena, top, "crt/host_config.h")))
+    if (is_file(join_path(arena, top, "crt/host_config.h")))
+        reader->unit->uses_toolkit = true;
+    else
         strings_add_once(arena, &reader->unit->settings.search, format(arena, "%s%s", flag, path));
 }
 
@@ -268,6 +270,7 @@ void take_flags(Arena *arena, Unit *unit, const char *folder, Strings command, S
     Reader reader = {arena, unit, folder, .preamble.arena = arena, .left_out = left_out};
     bool is_nvcc = false;
     EACH (word, command) is_nvcc |= same(name_of(*word), "nvcc");
+    unit->uses_toolkit = is_nvcc;
     if (unit->settings.language == LANGUAGE_C && strstr(name_of(command.items[0]), "++"))
         unit->settings.language = LANGUAGE_CPP;
     take_words(&reader, with_options_files(arena, folder, command), is_nvcc);

@@ -20,6 +20,7 @@ typedef struct {
     Strings architectures; // of its own build: "75", "90a"
     const char *target;    // CMake's name for what it is part of, or NULL
     bool is_spare;         // it is built only if the others need more
+    bool uses_toolkit;     // its own build gives it to nvcc, or gives it CUDA's headers
     LIST(ObjectFile) objects;
 } Unit;
 
