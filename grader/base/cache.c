@@ -11,7 +11,7 @@
 
 #define MAGIC "bank3 cache 1\n"
 
-enum { LARGEST_ENTRY = 16 << 20, CACHE_BUDGET = 256 << 20 };
+enum { LARGEST_USUAL_ENTRY = 16 << 20, CACHE_BUDGET = 256 << 20 };
 
 void parts_add(Arena *arena, Parts *parts, const char *name, Bytes bytes) {
     *PUSH(arena, *parts) = (Part){name, bytes};
@@ -87,10 +87,10 @@ static char *put(char *to, const void *from, size_t size) {
     return size ? mempcpy(to, from, size) : to;
 }
 
-void cache_store(const char *cache, const char *key, const Parts *parts) {
+static void store(const char *cache, const char *key, const Parts *parts, size_t limit) {
     size_t total = strlen(MAGIC) + sizeof(uint64_t);
     EACH (part, *parts) total += strlen(part->name) + part->bytes.size + sizeof(uint64_t) + 2;
-    if (total > LARGEST_ENTRY) return;
+    if (total > limit) return;
 
     Arena arena = {0};
     char *file = arena_allocate(&arena, total), *at = put(file, MAGIC, strlen(MAGIC));
@@ -104,4 +104,12 @@ void cache_store(const char *cache, const char *key, const Parts *parts) {
     put(at, &sum, sizeof sum);
     if (replace_file(join_path(&arena, cache, key), (Bytes){file, total})) trim(&arena, cache);
     arena_free(&arena);
+}
+
+void cache_store(const char *cache, const char *key, const Parts *parts) {
+    store(cache, key, parts, LARGEST_USUAL_ENTRY);
+}
+
+void cache_store_large(const char *cache, const char *key, const Parts *parts) {
+    store(cache, key, parts, LARGEST_ENTRY);
 }

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+enum { LARGEST_ENTRY = 192 << 20 };
+
 typedef struct {
     const char *name;
     Bytes bytes;
@@ -17,4 +19,7 @@ Bytes parts_get(const Parts *parts, const char *name);
 
 bool cache_load(Arena *arena, const char *cache, const char *key, Parts *parts);
 void cache_remove(Arena *arena, const char *cache, const char *key);
+// An entry over 16 MB is not kept.
 void cache_store(const char *cache, const char *key, const Parts *parts);
+// For what takes so long to make that it is worth up to LARGEST_ENTRY.
+void cache_store_large(const char *cache, const char *key, const Parts *parts);

@@ -136,7 +136,8 @@ static void compile_sources(Pipeline *p) {
         .cache = p->request->skip_cache ? NULL : p->request->course->cache,
         .rebuild = p->request->rebuild,
         .confined = p->request->confined,
-        .own_folder = p->request->own_folder};
+        .own_folder = p->request->own_folder,
+        .may_be_large = !evidence->lesson};
     p->build = p->request->project ? build_selection(p->arena, p->request->project,
                                                      &p->request->units, p->request->links, request)
                                    : build_begin(p->arena, request);

@@ -128,7 +128,7 @@ void build_finish(Arena *arena, Build *build) {
     if (build->cached || !build->succeeded) return;
     disassemble(arena, build);
     if (build->request.cache && build->is_reusable)
-        cache_store(build->request.cache, build->key, &build->parts);
+        cache_store_large(build->request.cache, build->key, &build->parts);
 }
 
 Build build_unoptimised(Arena *arena, const Build *optimised) {

@@ -32,6 +32,7 @@ typedef struct {
     bool rebuild;      // whatever the cache holds for it is thrown away
     bool confined;     // the compiler reads only the toolkit, the sources' folders and own_folder
     const char *own_folder; // or NULL
+    bool may_be_large;      // it is a user's own program, and no lesson's answer
     bool plain;             // by nvcc alone, with none of our shortcuts
     bool unoptimised;       // with -G, to be run on the CPU and never disassembled
 

@@ -20,8 +20,9 @@
     "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608:"                          \
     "glibc.malloc.mmap_threshold=33554432"
 
-enum { LARGEST_OUTPUT = 12 << 20, LARGEST_LINKED = 1 << 30, LARGEST_TO_PRUNE = 4 << 20 };
-enum { LARGEST_EMPTY_CUBIN = 64 << 10 };
+// Of one output of a tool. A few of Thrust's algorithms make a listing of tens of megabytes.
+enum { LARGEST_OF_ANSWER = 12 << 20, LARGEST_OF_FILE = 128 << 20, LARGEST_LINKED = 1 << 30 };
+enum { LARGEST_TO_PRUNE = 4 << 20, LARGEST_EMPTY_CUBIN = 64 << 10 };
 
 // Through these, nvcc and its profile take more flags, and the preprocessor more folders.
 static const char *const FLAG_VARIABLES[] = {
@@ -136,7 +137,8 @@ Strings compile_command(Arena *arena, const Build *build) {
 }
 
 static size_t largest_output(const Build *build) {
-    return build->request.members.count ? LARGEST_LINKED : LARGEST_OUTPUT;
+    if (build->request.members.count) return LARGEST_LINKED;
+    return build->request.may_be_large ? LARGEST_OF_FILE : LARGEST_OF_ANSWER;
 }
 
 Process *start_tool(Arena *arena, const Build *build, const char *const *argv, Strings settings) {
@@ -294,8 +296,10 @@ Bytes read_output(Arena *arena, const Build *build, const char *name) {
     Bytes bytes;
     if (!read_file(arena, join_path(arena, build->folder, name), largest_output(build), &bytes))
         fail("cannot read the compiler's %s: %s", name,
-             errno == EFBIG ? "it is over 12 MB. Is a large table initialised in the source?"
-                            : strerror(errno));
+             errno == EFBIG
+                 ? format(arena, "it is over %zu MB. Is a large table initialised in the source?",
+                          largest_output(build) >> 20)
+                 : strerror(errno));
     return bytes;
 }
 

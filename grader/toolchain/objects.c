@@ -37,6 +37,7 @@ static BuildRequest request_of(Arena *arena, const Unit *unit, BuildRequest like
                             .architecture = like.architecture,
                             .cache = like.cache,
                             .rebuild = like.rebuild,
+                            .may_be_large = true,
                             .unit = &unit->settings};
     *PUSH(arena, request.sources) = read_source(arena, unit->path);
     EACH (flag, unit->flags) strings_add(arena, &request.flags, *flag);
@@ -68,7 +69,7 @@ static void work(void *context) {
     remove_tree(request.folder);
     parts_add(&arena, &build.parts, "folder", bytes_of(build.folder));
     parts_add(&arena, &build.parts, "ending", bytes_of(format(&arena, "%d", build.ending)));
-    cache_store(job->folder, RESULT_NAME, &build.parts);
+    cache_store_large(job->folder, RESULT_NAME, &build.parts);
 }
 
 static void add_symbols(Arena *arena, ObjectFile *object, Bytes file) {
@@ -96,7 +97,8 @@ static void collect(Arena *arena, const Job *job) {
         const char *said = between(arena, text_string(&job->worker->output), "error: ", "\n");
         object.trouble = said ? said
                          : process_succeeded(job->worker)
-                             ? "its code is over 16 MB. Inspect its object file."
+                             ? format(arena, "its code is over %d MB. Inspect its object file.",
+                                      LARGEST_ENTRY >> 20)
                              : "its build was stopped.";
     }
     object.succeeded = parts_get(&parts, "program").size > 0;

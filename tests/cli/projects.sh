@@ -111,9 +111,34 @@ refuses "includes itself" "$(entry options.cu 'nvcc @loop.rsp')"
 # A library that is known by its functions' names is linked.
 put "$work/driver.cu" <<<$'#include <cuda.h>\nint main() { return cuStreamQuery(0); }'
 entry driver.cu 'nvcc -c driver.cu' >"$work/compile_commands.json"
-run "$work"
+run "$work" --backend cpu
 exits 3
 complains "cuStreamQuery is a part of the driver API"
+
+# A program may use CUDA and have no .cu file.
+put "$work/count.cpp" <<<$'#include <cstdio>\n#include <cuda_runtime.h>\nint main() { void *p; printf("%d\\n", cudaMalloc(&p, 4)); return cudaFree(p); }'
+for command in "nvcc" "c++ -isystem $(dirname "$(find -L "$(real_nvcc_folder)/.." -path '*/crt/host_config.h' | head -1)")/.."; do
+    entry count.cpp "$command -c count.cpp" >"$work/compile_commands.json"
+    run "$work"
+    prints_only 0
+done
+inspect "$work" --static
+exits 3
+says "With no CUDA file, only a run can show a kernel."
+
+# A file may be larger than a lesson's answer. Its build, its object and their link are all cached.
+put "$work/large.cu" <<'END'
+#include <cstdio>
+__device__ char table[17 << 20] = {7};
+__global__ void show() { printf("%d\n", table[threadIdx.x]); }
+int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }
+END
+entry large.cu 'nvcc -c large.cu' >"$work/compile_commands.json"
+for path in "$work/large.cu" "$work"; do
+    run "$path"
+    prints_only 7
+done
+holds [ "$(find "$BANK3_STATE" -size +17M | wc -l)" = 3 ]
 
 # The shortcuts that a database's flags allow change nothing in the report.
 cp tests/programs/local-copies.cu "$work"
@@ -124,7 +149,7 @@ cp "$work/out" "$work/quick"
 BANK3_PLAIN_NVCC=1 inspect "$work" --format json
 holds cmp "$work/out" "$work/quick"
 
-need_programs cmake bear
+need_programs cmake
 
 # Two programs and a library, with flags of their own, and device code that has to be linked.
 p="$work/with cmake"
@@ -186,7 +211,7 @@ prints "compile_commands.json: sm_80"
 run "$p/build"
 exits 2
 complains "PROGRAM=linked or racy"
-try make -s run FILE="$p/build" PROGRAM=linked ARCH=sm_80 BACKEND=cpu
+try make -s run FILE="$p/build" PROGRAM=linked ARCH=sm_80 BACKEND="${ONLY_BACKEND:-cpu}"
 prints_only $'hello\n42'
 inspect "$p/build" --program racy.cpp --arch sm_80
 exits 1
@@ -202,6 +227,8 @@ prints_only "a b"
 run "$p/build" --program none
 exits 2
 complains "no target or file called 'none'"
+
+need_programs bear
 
 # Only what has changed is built again. A compiler that keeps a log shows it.
 p=$work/with-bear
