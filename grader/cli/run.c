@@ -100,8 +100,7 @@ static int command_run(Arena *arena, const Options *options) {
     if (ignored) tell("%s", ignored_words(arena, ignored));
     const Record *run = &outcome.evidence->run;
     if (run->on_cpu && !request.devices && run->wanted_devices > 1)
-        tell("this program looks for several devices, and was offered one. Add DEVICES=%d to offer "
-             "more.",
+        tell("this program was offered one device. Add DEVICES=%d if it uses more.",
              MIN(run->wanted_devices, MOST_DEVICES));
     if (options->counts) report_counts(arena, stderr, judgement);
     if (judgement->verdict == VERDICT_INCOMPLETE)
