@@ -24,7 +24,9 @@ typedef struct {
     int line;               // 0 when unknown
     int other_line;         // the other side of a race, which the message names too; or 0
     const char *other_file; // of that line
-    int barrier_line;       // of the divergent barrier that caused this race or hang, or 0
+    const char *caller_file; // with caller_line, where the function at `line` was inlined; or NULL
+    int caller_line;
+    int barrier_line;    // of the divergent barrier that caused this race or hang, or 0
     const char *message; // one plain sentence with the values: which thread, which index, how far
     uint64_t address;    // of an access far outside any buffer, or 0
     bool out_of_time;    // a "timeout" by the clock, which a faster machine might not have

@@ -89,6 +89,7 @@ typedef struct {
 typedef struct {
     const char *kind, *kernel, *symbol, *message;
     Place place;
+    Place caller;           // where the function that holds `place` was inlined, if it was
     const char *other_file; // of other_line, when that is another of the user's files
     int other_line, barrier_line;
     uint64_t address;

@@ -9,6 +9,7 @@ enum { POSITION_COUNT = 12, MOST_KEPT_ARGUMENTS = 16 };
 typedef struct {
     unsigned width;                   // of the access, in bytes. With 0, none of the rest is known
     bool writes, other_writes;        // the second is about the other side of a race
+    bool has_atomic;                  // one side of a race on shared memory is an atomic
     bool clears;                      // one side of a race between blocks stores a zero
     unsigned words_start, words_end;  // of the place in the message, which is told in bytes
     uint64_t start, size;             // of the buffer or the variable

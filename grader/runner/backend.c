@@ -129,6 +129,7 @@ static void add_sighting(Line *line, const Sighting *seen) {
     line_add(line, "width=%u", seen->width);
     line_add(line, "writes=%d", seen->writes);
     line_add(line, "other_writes=%d", seen->other_writes);
+    line_add(line, "has_atomic=%d", seen->has_atomic);
     line_add(line, "clears=%d", seen->clears);
     line_add(line, "words_start=%u", seen->words_start);
     line_add(line, "words_end=%u", seen->words_end);
@@ -150,6 +151,8 @@ static void record_observation(const CpuObservation *seen) {
     line_add(&line, "line=%d", seen->line);
     line_add(&line, "other_line=%d", seen->other_line);
     if (seen->other_file) line_add(&line, "other_file=%s", seen->other_file);
+    if (seen->caller_file) line_add(&line, "caller_file=%s", seen->caller_file);
+    if (seen->caller_line) line_add(&line, "caller_line=%d", seen->caller_line);
     if (seen->barrier_line) line_add(&line, "barrier_line=%d", seen->barrier_line);
     if (seen->out_of_time) line_add(&line, "out_of_time=1");
     if (seen->is_slow) line_add(&line, "slow=1");

@@ -96,7 +96,29 @@ int main() { int *out; cudaMalloc(&out, 256); fold<<<1, 64>>>(out); return cudaF
 END
 try "$BANK3" run "$answer" --backend cpu
 complains "writes \`s[1]\` and thread 32 reads it on line 7 of answer.cu,"
+complains "Line 1 was reached through the call on line 7 of answer.cu."
 holds [ "$(grep -c '\[shared-race\]' "$work/err")" = 1 ]
+
+# A barrier is not the only cure for a plain read ahead of an atomic. It is for one that follows.
+cat >"$answer" <<'END'
+__global__ void take(int *out) {
+    __shared__ int taken;
+    if (!threadIdx.x) taken = 0;
+    __syncthreads();
+    if (taken < 100)
+        atomicAdd(&taken, 1);
+    out[threadIdx.x] = 0;
+}
+int main() { int *out; cudaMalloc(&out, 256); take<<<1, 64>>>(out); return cudaFree(out); }
+END
+try "$BANK3" run "$answer" --backend cpu
+complains "The write is an atomic, but the read is not"
+sed -i 's/(taken < 100)/(*(volatile int *)\&taken < 100)/' "$answer"
+try "$BANK3" run "$answer" --backend cpu --fail-on note
+exits 0
+sed -i 's/] = 0;/] = taken;/' "$answer"
+try "$BANK3" run "$answer" --backend cpu
+complains "Put a __syncthreads() between the write on line 6 and the read on line 7."
 
 try "$BANK3" run "$solution"
 exits 2

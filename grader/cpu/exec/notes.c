@@ -212,6 +212,8 @@ static void publish(const Launch *launch, const Note *note) {
                                         "texture-fetch",  "misaligned",
                                         "timeout",        "unsupported",
                                         "cuda-error",     "divergent-barrier"};
+    const PtxLocation *caller =
+        ptx_user_location(note->location ? note->location->inlined_at : NULL);
     CpuObservation seen = {.kind = kinds[note->kind],
                            .kernel = launch->kernel->kernel.name,
                            .symbol = note->variable ? note->variable->visible.name : NULL,
@@ -219,6 +221,8 @@ static void publish(const Launch *launch, const Note *note) {
                            .line = note->location ? note->location->line : 0,
                            .other_file = note->other_file,
                            .other_line = note->other_line,
+                           .caller_file = caller ? caller->file : NULL,
+                           .caller_line = caller ? caller->line : 0,
                            .barrier_line = note->barrier_line,
                            .address = note->address,
                            .message = note->message,

@@ -82,6 +82,7 @@ static void report(Warp *warp, const Instruction *in, uint32_t stamp, uint32_t e
     exec_sight(note, warp, in, lane, &(Span){.size = variable ? variable->visible.size : 0},
                offset);
     note->sighting.other_writes = other->access != ACCESS_LOAD;
+    note->sighting.has_atomic = in->access == ACCESS_ATOMIC || other->access == ACCESS_ATOMIC;
     note->stamps[0] = stamp;
     note->stamps[1] = earlier;
     exec_say_thread(note, warp, lane);

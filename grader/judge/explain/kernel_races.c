@@ -76,6 +76,15 @@ static bool lanes_store_alike(const Explainer *ex, const Observation *seen) {
     return false;
 }
 
+// As in `if (count < limit) atomicAdd(&count, 1)`, where a barrier may be no cure.
+static bool reads_ahead_of_atomic(const Observation *seen) {
+    const Sighting *sighting = &seen->sighting;
+    if (!sighting->has_atomic || sighting->writes == sighting->other_writes) return false;
+    if (!seen->other_line || seen->other_file) return false;
+    return sighting->writes ? seen->other_line <= seen->place.line
+                            : seen->place.line <= seen->other_line;
+}
+
 static void explain_shared_race(Explainer *ex, Explanation *about, const Observation *seen) {
     Array array = array_seen(ex, seen);
     say_element(ex, about, seen, &array);
@@ -87,6 +96,11 @@ static void explain_shared_race(Explainer *ex, Explanation *about, const Observa
                         "one for the whole block. If each thread needs its own, remove "
                         "__shared__. If not, let one thread write it, and then call "
                         "__syncthreads().");
+    else if (reads_ahead_of_atomic(seen) && !seen->barrier_line)
+        add_note(about, "The write is an atomic, but the read is not, so it may get any of the "
+                        "values on the way. Use the value that the atomic returns, or put a "
+                        "__syncthreads() between the two, where every thread reaches it. If any "
+                        "recent value will do, read it through a volatile pointer.");
     else if (!seen->other_line || seen->other_file || !seen->sighting.width)
         add_note(about, "Put a __syncthreads() between the two.");
     else if (seen->other_line != seen->place.line)
