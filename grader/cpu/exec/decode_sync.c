@@ -94,6 +94,9 @@ bool exec_decode_sync(Decoder *decoder) {
         Instruction in = exec_begin_action(decoder, exec_sleep);
         exec_add_source(decoder, &in, exec_source(decoder, decoder->statement->operands, U32));
         exec_emit(decoder, &in);
+    } else if (exec_take_opcode(mnemonic, "griddepcontrol")) {
+        // No kernel starts here before the one ahead of it has ended.
+        exec_take(mnemonic, "wait launch_dependents");
     } else {
         return false;
     }
