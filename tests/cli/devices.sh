@@ -207,6 +207,13 @@ finds cuda-error cuModuleLoadData
 changed 's/cuInit(0);/& cuStreamQuery(nullptr);/'
 exits 3
 
+# A GPU may run kernels that are not recorded, so there no copy is called unread.
+try "$BANK3" run tests/programs/unwise.cu --backend cpu
+complains "[unread-copy]"
+on_gpu run tests/programs/unwise.cu
+complains "[leaked-buffer]"
+holds fails grep -qF "[unread-copy]" "$work/err"
+
 # Partial credit is the same with a GPU, where the runner has started the driver for the answer.
 mkdir -p "$work"/class/{ana,ben,cai}
 cp tests/answers/33/right-file-scope-ptx.cu "$work/class/cai/33.cu"

@@ -160,5 +160,6 @@ void check_advice(const Facts *facts, Violations *found) {
     bool got_to_end = run->finished || run->pass > PASS_ORDINARY;
     if (!got_to_end || !facts->order.is_whole || run->flooded) return;
     check_leaks(facts, run, found);
-    check_unread_copies(facts, run, found);
+    // On a GPU, a user's program can launch kernels that we never see, such as a library's.
+    if (facts->lesson || run->on_cpu) check_unread_copies(facts, run, found);
 }
