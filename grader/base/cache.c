@@ -11,7 +11,10 @@
 
 #define MAGIC "bank3 cache 1\n"
 
-enum { LARGEST_USUAL_ENTRY = 16 << 20, CACHE_BUDGET = 256 << 20 };
+typedef struct {
+    size_t entry;
+    off_t total;
+} Budget;
 
 void parts_add(Arena *arena, Parts *parts, const char *name, Bytes bytes) {
     *PUSH(arena, *parts) = (Part){name, bytes};
@@ -64,7 +67,7 @@ static int newest_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-static void trim(Arena *arena, const char *cache) {
+static void trim(Arena *arena, const char *cache, off_t budget) {
     LIST(Entry) entries = {0};
     Strings names = list_folder(arena, cache);
     EACH (name, names) {
@@ -79,7 +82,7 @@ static void trim(Arena *arena, const char *cache) {
     off_t total = 0;
     EACH (entry, entries) {
         total += entry->size;
-        if (total > CACHE_BUDGET) unlink(entry->path);
+        if (total > budget) unlink(entry->path);
     }
 }
 
@@ -87,10 +90,10 @@ static char *put(char *to, const void *from, size_t size) {
     return size ? mempcpy(to, from, size) : to;
 }
 
-static void store(const char *cache, const char *key, const Parts *parts, size_t limit) {
+static void store(const char *cache, const char *key, const Parts *parts, Budget budget) {
     size_t total = strlen(MAGIC) + sizeof(uint64_t);
     EACH (part, *parts) total += strlen(part->name) + part->bytes.size + sizeof(uint64_t) + 2;
-    if (total > limit) return;
+    if (total > budget.entry) return;
 
     Arena arena = {0};
     char *file = arena_allocate(&arena, total), *at = put(file, MAGIC, strlen(MAGIC));
@@ -102,14 +105,15 @@ static void store(const char *cache, const char *key, const Parts *parts, size_t
     }
     uint64_t sum = checksum(file, total - sizeof sum);
     put(at, &sum, sizeof sum);
-    if (replace_file(join_path(&arena, cache, key), (Bytes){file, total})) trim(&arena, cache);
+    if (replace_file(join_path(&arena, cache, key), (Bytes){file, total}))
+        trim(&arena, cache, budget.total);
     arena_free(&arena);
 }
 
 void cache_store(const char *cache, const char *key, const Parts *parts) {
-    store(cache, key, parts, LARGEST_USUAL_ENTRY);
+    store(cache, key, parts, (Budget){16 << 20, 256 << 20});
 }
 
 void cache_store_large(const char *cache, const char *key, const Parts *parts) {
-    store(cache, key, parts, LARGEST_ENTRY);
+    store(cache, key, parts, (Budget){LARGEST_ENTRY, (off_t)8 << 30});
 }

@@ -19,7 +19,7 @@ Bytes parts_get(const Parts *parts, const char *name);
 
 bool cache_load(Arena *arena, const char *cache, const char *key, Parts *parts);
 void cache_remove(Arena *arena, const char *cache, const char *key);
-// An entry over 16 MB is not kept.
+// Keeps no entry over 16 MB, and 256 MB in all.
 void cache_store(const char *cache, const char *key, const Parts *parts);
-// For what takes so long to make that it is worth up to LARGEST_ENTRY.
+// Keeps up to LARGEST_ENTRY, and 8 GB in all. A folder is given to only one of the two.
 void cache_store_large(const char *cache, const char *key, const Parts *parts);

@@ -61,13 +61,20 @@ Build build_described(Arena *arena, BuildRequest request) {
     return build;
 }
 
+// A project can take gigabytes, which must not push out the lessons' builds.
+static const char *cache_of(Arena *arena, const BuildRequest *request) {
+    return request->cache && request->may_be_large ? join_path(arena, request->cache, "programs")
+                                                   : request->cache;
+}
+
 Build build_begin(Arena *arena, BuildRequest request) {
     Build build = build_described(arena, request);
     build.key = key_of(arena, &build);
-    if (request.cache && request.rebuild) cache_remove(arena, request.cache, build.key);
+    const char *cache = cache_of(arena, &request);
+    if (cache && request.rebuild) cache_remove(arena, cache, build.key);
 
     Parts parts;
-    if (request.cache && !request.rebuild && cache_load(arena, request.cache, build.key, &parts) &&
+    if (cache && !request.rebuild && cache_load(arena, cache, build.key, &parts) &&
         inputs_unchanged(arena, &parts, &build.origins)) {
         build.parts = parts;
         build.folder = parts_get(&parts, "folder").data;
@@ -127,8 +134,12 @@ void build_compile(Arena *arena, Build *build) {
 void build_finish(Arena *arena, Build *build) {
     if (build->cached || !build->succeeded) return;
     disassemble(arena, build);
-    if (build->request.cache && build->is_reusable)
-        cache_store_large(build->request.cache, build->key, &build->parts);
+    const char *cache = cache_of(arena, &build->request);
+    if (!cache || !build->is_reusable) return;
+    if (build->request.may_be_large)
+        cache_store_large(cache, build->key, &build->parts);
+    else
+        cache_store(cache, build->key, &build->parts);
 }
 
 Build build_unoptimised(Arena *arena, const Build *optimised) {

@@ -212,7 +212,8 @@ Build build_selection(Arena *arena, Project *project, const Selection *units, bo
     BuildRequest request = {.toolkit = like.toolkit,
                             .architecture = like.architecture,
                             .cache = like.cache,
-                            .rebuild = like.rebuild};
+                            .rebuild = like.rebuild,
+                            .may_be_large = true};
     EACH (unit, *units) {
         Build member = load_build(arena, *unit, like);
         *PUSH(arena, request.members) = member;

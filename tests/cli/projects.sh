@@ -138,7 +138,7 @@ for path in "$work/large.cu" "$work"; do
     run "$path"
     prints_only 7
 done
-holds [ "$(find "$BANK3_STATE" -size +17M | wc -l)" = 3 ]
+holds [ "$(find "$BANK3_STATE/cache/programs" -size +17M | wc -l)" = 3 ]
 
 # The shortcuts that a database's flags allow change nothing in the report.
 cp tests/programs/local-copies.cu "$work"
