@@ -177,17 +177,24 @@ static void read_observation(Reader *reader, const Fields *line) {
     // The later passes repeat the first, except for what we did to them.
     reader->record.gave_up = same(field(line, "kind"), "unsupported");
     if (reader->record.pass != PASS_ORDINARY && !reader->record.gave_up) return;
-    Place place = device_place(reader, line);
+    Place place = user_place(reader->arena, reader->names, field(line, "file"),
+                             (int)field_number(line, "line"));
+    Place caller = user_place(reader->arena, reader->names, field(line, "caller_file"),
+                              (int)field_number(line, "caller_line"));
     Place other = user_place(reader->arena, reader->names, field(line, "other_file"),
                              (int)field_number(line, "other_line"));
+    // A fault in a header that is not the user's belongs to the line that called into it.
+    if (!place.file) {
+        place = caller.file ? caller : place_of_frames(&reader->frames, line);
+        caller = (Place){0};
+    }
     *PUSH(reader->arena, reader->record.observations) =
         (Observation){.kind = keep(reader, field_text(line, "kind")),
                       .kernel = keep(reader, field(line, "kernel")),
                       .symbol = keep(reader, field(line, "symbol")),
                       .message = keep(reader, field_text(line, "message")),
                       .place = place,
-                      .caller = user_place(reader->arena, reader->names, field(line, "caller_file"),
-                                           (int)field_number(line, "caller_line")),
+                      .caller = caller,
                       .other_file = same(other.file, place.file) ? NULL : other.file,
                       .other_line = (int)field_number(line, "other_line"),
                       .barrier_line = (int)field_number(line, "barrier_line"),

@@ -98,6 +98,10 @@ try "$BANK3" run "$answer" --backend cpu
 complains "writes \`s[1]\` and thread 32 reads it on line 7 of answer.cu,"
 complains "Line 1 was reached through the call on line 7 of answer.cu."
 holds [ "$(grep -c '\[shared-race\]' "$work/err")" = 1 ]
+mkdir "$work/system" && mv "$work/add.cuh" "$work/system"
+try "$BANK3" run "$answer" --backend cpu --nvcc-flags "-isystem $work/system"
+finds shared-race 'add_to(s['
+holds fails grep -qF "was reached through" "$work/err"
 
 # A barrier is not the only cure for a plain read ahead of an atomic. It is for one that follows.
 cat >"$answer" <<'END'
