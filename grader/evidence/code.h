@@ -69,6 +69,9 @@ typedef enum {
     COPY_NONE,         // working storage, but too large to call it scratch
 } CopyKind;
 
+// In bytes, of a variable that starts from a few given values and then changes.
+enum { LARGEST_SCRATCH = 64 };
+
 // One of the user's own variables that each thread keeps in local memory.
 typedef struct {
     CopyKind kind;

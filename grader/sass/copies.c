@@ -7,8 +7,7 @@
 #include <string.h>
 
 enum {
-    LARGEST_VECTOR = 16,  // a float4 whose address is taken is no table
-    LARGEST_SCRATCH = 64, // an array that starts from a few given values and then changes
+    LARGEST_VECTOR = 16, // a float4 whose address is taken is no table
     LARGE_ARRAY = 256,
     FEWEST_IN_A_CHANGED_TABLE = 8,
 };

@@ -164,3 +164,21 @@ __global__ void __launch_bounds__(1024, 1) spills(Curve<80> curve, float *out, i
 #pragma unroll
     for (int i = 0; i < 80; i++) out[i * 1024 + threadIdx.x] = sums[i];
 }
+
+struct Span {
+    double low, high;
+};
+
+__device__ __noinline__ void narrow(Span *span, int by) {
+    (by & 1 ? span->low : span->high) /= by;
+    if (by > 1) narrow(span, by - 1);
+}
+
+// A small working copy, which would be in local memory whatever it started from.
+__global__ void narrows(Span whole, double *out) {
+    Span part = whole;
+    narrow(&part, threadIdx.x);
+    part.low = sqrt(part.high);
+    narrow(&part, blockIdx.x);
+    out[threadIdx.x] = part.low;
+}

@@ -28,7 +28,8 @@ static void check_copies_of(const Facts *facts, const Function *function, Violat
         // Working storage is no mistake, unless a lesson has ruled out large local arrays.
         bool is_working_storage =
             copy->kind == COPY_NONE ||
-            (copy->is_changed && (copy->kind == COPY_OF_LITERALS || copy->kind == COPY_OF_TABLE));
+            (copy->is_changed && (copy->kind == COPY_OF_LITERALS || copy->kind == COPY_OF_TABLE)) ||
+            (copy->is_changed && copy->is_passed && copy->size <= LARGEST_SCRATCH);
         if (!is_ruled_out && (is_working_storage || !copy->place.file)) continue;
         Violation *made = violate(found, VIOLATION_LOCAL_COPY, KIND_LOCAL_COPY, copy->place);
         made->function = function;
