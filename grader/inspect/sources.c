@@ -231,9 +231,9 @@ static const char *why_not_run(Inspection *inspection, const Request *request,
                           : format(arena, "Not run: %s.", why_no_program(arena, program));
     bool has_cuda = false;
     EACH (unit, program->others) has_cuda |= (*unit)->settings.language == LANGUAGE_CUDA;
-    bool is_held_up = !request->static_only && (program->choices.count || program->problem);
-    inspection->is_incomplete =
-        !has_cuda || is_held_up || (!request->static_only && program->broken.count);
+    bool is_held_up = !request->static_only &&
+                      (program->broken.count || program->choices.count || program->problem);
+    inspection->is_incomplete = !has_cuda || is_held_up;
     if (program->broken.count) return why;
     if (!has_cuda) return format(arena, "%s With no CUDA file, only a run can show a kernel.", why);
     return is_held_up ? format(arena, "%s STATIC=1 skips the run.", why) : why;

@@ -72,9 +72,16 @@ static CopiedAddress read_copied_address(const char *text) {
                            numbers[1], numbers[2]};
 }
 
+static Place place_in_fields(Reader *reader, const Fields *line, const char *file_key,
+                             const char *line_key) {
+    return user_place(reader->arena, reader->names, field(line, file_key),
+                      (int)field_number(line, line_key));
+}
+
+// What happens in a header that is not the user's belongs to the line that called into it.
 static Place device_place(Reader *reader, const Fields *line) {
-    Place place = user_place(reader->arena, reader->names, field(line, "file"),
-                             (int)field_number(line, "line"));
+    Place place = place_in_fields(reader, line, "file", "line");
+    if (!place.file) place = place_in_fields(reader, line, "caller_file", "caller_line");
     return place.file ? place : place_of_frames(&reader->frames, line);
 }
 
@@ -177,17 +184,9 @@ static void read_observation(Reader *reader, const Fields *line) {
     // The later passes repeat the first, except for what we did to them.
     reader->record.gave_up = same(field(line, "kind"), "unsupported");
     if (reader->record.pass != PASS_ORDINARY && !reader->record.gave_up) return;
-    Place place = user_place(reader->arena, reader->names, field(line, "file"),
-                             (int)field_number(line, "line"));
-    Place caller = user_place(reader->arena, reader->names, field(line, "caller_file"),
-                              (int)field_number(line, "caller_line"));
-    Place other = user_place(reader->arena, reader->names, field(line, "other_file"),
-                             (int)field_number(line, "other_line"));
-    // A fault in a header that is not the user's belongs to the line that called into it.
-    if (!place.file) {
-        place = caller.file ? caller : place_of_frames(&reader->frames, line);
-        caller = (Place){0};
-    }
+    Place place = device_place(reader, line);
+    Place caller = place_in_fields(reader, line, "caller_file", "caller_line");
+    Place other = place_in_fields(reader, line, "other_file", "other_line");
     *PUSH(reader->arena, reader->record.observations) =
         (Observation){.kind = keep(reader, field_text(line, "kind")),
                       .kernel = keep(reader, field(line, "kernel")),

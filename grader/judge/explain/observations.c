@@ -2,8 +2,6 @@
 #include "judge/explain/constants.h"
 #include "judge/explain/results.h"
 
-#include "base/files.h"
-
 static const char *const ADVICE[KIND_COUNT] = {
     [KIND_TEXTURE_FETCH] = "A GPU gives zeros here, and no error.",
     [KIND_TEXTURE_DESCRIPTOR] = "The fields that you don't set have to be zero. Put an empty pair "
@@ -71,19 +69,13 @@ static void name_endless_loop(Explainer *ex, Explanation *about) {
     }
 }
 
-static void name_caller(Explanation *about, const Observation *seen) {
-    Place caller = seen->caller;
-    bool is_elsewhere = !same(caller.file, seen->place.file);
-    if (!caller.file || !caller.line || (!is_elsewhere && caller.line == seen->place.line)) return;
-    add_note(about, "Line %d was reached through the call on line %d%s%s.", seen->place.line,
-             caller.line, is_elsewhere ? " of " : "", is_elsewhere ? name_of(caller.file) : "");
-}
-
 void explain_observation(Explainer *ex, Explanation *about, const Violation *violation) {
     const Observation *seen = violation->seen;
     say(about, "%s", seen->message);
     if (seen->symbol) point_at(ex, about, subject_label(about, seen->symbol));
-    name_caller(about, seen);
+    if (seen->caller.file && !same_place(seen->caller, seen->place))
+        add_note(about, "Line %d was reached through the call on %s.", seen->place.line,
+                 line_words(about, seen->caller));
     if (ADVICE[about->kind]) add_note(about, "%s", ADVICE[about->kind]);
     if (about->kind == KIND_DIVERGENT_BARRIER) explain_barrier(ex, about, seen);
     if (about->kind == KIND_MISALIGNED) explain_misalignment(ex, about);
