@@ -139,8 +139,9 @@ typedef struct {
     void (*counted)(const CpuLaunchCounts *counts);
     CpuSpoiling spoiling;
     unsigned multiprocessors; // to report, so that a grid is sized as on a GPU; 0 for the usual few
-    bool samples; // a large launch runs only some of its blocks, so its results are wrong
-    bool traces;  // blocks run one by one, and every value is followed
+    bool samples;  // a large launch runs only some of its blocks, so its results are wrong
+    bool traces;   // blocks run one by one, and every value is followed
+    bool is_check; // of a lesson, so a mistake that we could not see must not pass
     CpuExperiment *experiment; // or NULL
     int devices;               // up to MOST_DEVICES; 0 means one
 } CpuSettings;

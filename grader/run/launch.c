@@ -234,9 +234,9 @@ void runner_follow(Arena *arena, Runner *runner, const Plan *plan) {
     if (plan->sampled) fprintf(file, "sample\tmultiprocessors=%.0f\n", plan->multiprocessors);
     if (plan->preamble) fputs(plan->preamble, file);
     // In a check, the CPU stops a kernel a little before we would, as it can name the line.
-    fprintf(file, "start\tkernel_milliseconds=%u\tdevices=%d\tdriver=%d\n",
+    fprintf(file, "start\tkernel_milliseconds=%u\tdevices=%d\tdriver=%d\tcheck=%d\n",
             plan->seconds * (lesson ? 800 : 1000), lesson ? lesson->devices : plan->devices,
-            uses.driver);
+            uses.driver, lesson || plan->calls.size);
     if (!lesson)
         fprintf(file, "%s\tprogram=%s\n", plan->calls.size ? "pass" : "main",
                 copy_program(arena, runner, plan->build, PASS_ORDINARY));

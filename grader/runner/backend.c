@@ -190,6 +190,7 @@ void backend_start_cpu(int version, int architecture, Strings ptx_files, double 
                              .multiprocessors = program.multiprocessors,
                              .samples = program.is_sampled,
                              .traces = program.traced_call,
+                             .is_check = program.is_check,
                              .devices = program.devices};
     if (program.traced_call) settings.counted = NULL;
     prepare_experiments(&settings);

@@ -171,7 +171,6 @@ static void silence_output(void) {
 }
 
 static void begin_pass(Runner *runner, const Fields *line) {
-    program.is_check = true;
     program.pass = (Pass)field_number(line, "number");
     program.call = 0;
     program.on_constants = field_number(line, "constants");
@@ -232,6 +231,7 @@ static _Noreturn void run_main(Runner *runner, const Fields *line) {
 
 static void start(Runner *runner, const Fields *line) {
     program.devices = (int)field_number(line, "devices");
+    program.is_check = field_number(line, "check");
     program.uses_driver = field_number(line, "driver");
     if (program.on_cpu)
         backend_start_cpu(runner->version, program.architecture, runner->ptx_files,

@@ -124,6 +124,14 @@ sed -i 's/] = 0;/] = taken;/' "$answer"
 try "$BANK3" run "$answer" --backend cpu
 complains "Put a __syncthreads() between the write on line 6 and the read on line 7."
 
+# The CPU starts no kernel early, so it could not see a missing wait. A check does not pass that.
+for call in cudaTriggerProgrammaticLaunchCompletion cudaGridDependencySynchronize; do
+    edit "/float sum = /i $call();"
+    check --backend cpu --arch sm_90
+    exits 3
+    says "griddepcontrol"
+done
+
 try "$BANK3" run "$solution"
 exits 2
 complains "no main()"

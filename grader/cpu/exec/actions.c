@@ -41,6 +41,12 @@ void exec_unsupported(Warp *warp, const Instruction *in, unsigned char *register
     exec_say(note, "the kernel uses `%.160s`, which the CPU back end cannot run", in->text);
 }
 
+// No kernel starts here before the one ahead of it has ended, which would hide a missing wait.
+void exec_order_grids(Warp *warp, const Instruction *in, unsigned char *registers, uint32_t lanes) {
+    if (warp->worker->launch->request->settings->is_check)
+        exec_unsupported(warp, in, registers, lanes);
+}
+
 // The clock is not a time. It gives the same readings in every run, and speeds up as it is read, so
 // that a loop that waits for it ends soon.
 void exec_read_clock(Warp *warp, const Instruction *in, unsigned char *registers, uint32_t lanes) {

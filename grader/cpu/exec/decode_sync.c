@@ -95,8 +95,10 @@ bool exec_decode_sync(Decoder *decoder) {
         exec_add_source(decoder, &in, exec_source(decoder, decoder->statement->operands, U32));
         exec_emit(decoder, &in);
     } else if (exec_take_opcode(mnemonic, "griddepcontrol")) {
-        // No kernel starts here before the one ahead of it has ended.
         exec_take(mnemonic, "wait launch_dependents");
+        Instruction in = exec_begin_action(decoder, exec_order_grids);
+        in.text = decoder->statement->mnemonic;
+        exec_emit(decoder, &in);
     } else {
         return false;
     }

@@ -386,7 +386,7 @@ bool exec_is_being_copied(const Worker *worker, size_t offset);
 
 // ---- Actions
 
-Action exec_evaluate, exec_trap, exec_unsupported, exec_read_clock, exec_sleep;
+Action exec_evaluate, exec_trap, exec_unsupported, exec_order_grids, exec_read_clock, exec_sleep;
 Action exec_read_active_mask, exec_read_barrier_result, exec_test_space;
 Action exec_fence;
 Action exec_access_carefully, exec_fetch_texels;
